@@ -1,0 +1,160 @@
+package dev.landfall.avro;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/**
+ * A reusable cursor over Avro binary. It never reads past its limit and never allocates more than the bytes it was
+ * given. Malformed input throws {@link BadValueException}.
+ */
+public final class BinaryReader {
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private byte[] bytes = {};
+    private int position;
+    private int limit;
+
+    public BinaryReader reset(byte[] source, int from, int to) {
+        bytes = source;
+        position = from;
+        limit = to;
+        return this;
+    }
+
+    public byte[] array() {
+        return bytes;
+    }
+
+    public int position() {
+        return position;
+    }
+
+    /** Moves to a position that an earlier read passed. */
+    public void seek(int earlierPosition) {
+        position = earlierPosition;
+    }
+
+    public int remaining() {
+        return limit - position;
+    }
+
+    public boolean readBoolean() {
+        byte value = bytes[skip(1)];
+        if ((value & ~1) != 0) {
+            throw new BadValueException("a boolean is stored as " + value + ", not as 0 or 1");
+        }
+        return value == 1;
+    }
+
+    public int readInt() {
+        long value = readLong();
+        if (value != (int) value) {
+            throw new BadValueException(value + " does not fit an int");
+        }
+        return (int) value;
+    }
+
+    public long readLong() {
+        if (position < limit) {
+            int first = bytes[position];
+            if (first >= 0) {
+                position++;
+                return (first >>> 1) ^ -(first & 1);
+            }
+        }
+        return readLongOfSeveralBytes();
+    }
+
+    private long readLongOfSeveralBytes() {
+        long zigzag = 0;
+        int at = position;
+        for (int shift = 0; at < limit; shift += 7) {
+            byte next = bytes[at++];
+            if (shift == 63 && (next & ~1) != 0) {
+                throw new BadValueException("a number is longer than 64 bits");
+            }
+            zigzag |= (next & 0x7fL) << shift;
+            if (next >= 0) {
+                position = at;
+                return (zigzag >>> 1) ^ -(zigzag & 1);
+            }
+        }
+        throw endsEarly();
+    }
+
+    public float readFloat() {
+        return Float.intBitsToFloat((int) INTS.get(bytes, skip(Float.BYTES)));
+    }
+
+    public double readDouble() {
+        return Double.longBitsToDouble((long) LONGS.get(bytes, skip(Double.BYTES)));
+    }
+
+    /** Reads the length of a string or of bytes, and checks that so many follow. */
+    public int readLength() {
+        long length = readLong();
+        if (length < 0 || length > remaining()) {
+            throw new BadValueException("a length of " + length + " is given, but " + remaining() + " bytes follow");
+        }
+        return (int) length;
+    }
+
+    /** Reads the index of a union's branch or an enum's symbol. */
+    public int readIndex(int choices) {
+        long index = readLong();
+        if (index < 0 || index >= choices) {
+            throw new BadValueException("choice " + index + " is given, but the schema has only " + choices);
+        }
+        return (int) index;
+    }
+
+    /** Reads the item count of the next block of an array or map; 0 ends it. The caller must bound the count. */
+    public long readBlockCount() {
+        long count = readLong();
+        if (count >= 0) {
+            return count;
+        }
+        readLength();
+        return count == Long.MIN_VALUE ? Long.MAX_VALUE : -count;
+    }
+
+    /** Passes {@code count} bytes and gives the position of the first. */
+    public int skip(int count) {
+        if (count > remaining()) {
+            throw endsEarly();
+        }
+        position += count;
+        return position - count;
+    }
+
+    public byte[] readFixed(int size) {
+        int from = skip(size);
+        return Arrays.copyOfRange(bytes, from, position);
+    }
+
+    public byte[] readBytes() {
+        return readFixed(readLength());
+    }
+
+    /** Passes a string, checks that it is UTF-8, and gives the position of its first byte. */
+    public int skipString() {
+        int from = skip(readLength());
+        if (!Utf8.isValid(bytes, from, position)) {
+            throw new BadValueException("a string is not valid UTF-8; fix the producer, or declare the field as bytes");
+        }
+        return from;
+    }
+
+    public String readString() {
+        int from = skipString();
+        return new String(bytes, from, position - from, StandardCharsets.UTF_8);
+    }
+
+    private static BadValueException endsEarly() {
+        return new BadValueException("the data ends in the middle of a value");
+    }
+}
