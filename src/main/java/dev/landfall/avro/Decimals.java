@@ -1,0 +1,61 @@
+package dev.landfall.avro;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+
+/** Avro's decimals: the unscaled value in big-endian two's complement. A negative size stands for bytes, not fixed. */
+public final class Decimals {
+    private Decimals() {}
+
+    /** Gives the same number with {@code scale} digits after the point, or refuses. It never rounds. */
+    public static BigDecimal rescale(BigDecimal value, int scale) {
+        if (value.signum() == 0) {
+            return BigDecimal.valueOf(0, scale);
+        }
+        long addedDigits = (long) scale - value.scale();
+        if (addedDigits + value.precision() > Limits.DECIMAL_DIGITS) {
+            throw new BadValueException("the decimal has more than " + Limits.DECIMAL_DIGITS + " digits");
+        }
+        if (-addedDigits < value.precision()) {
+            BigDecimal rescaled = value.setScale(scale, RoundingMode.DOWN);
+            if (rescaled.compareTo(value) == 0) {
+                return rescaled;
+            }
+        }
+        throw new BadValueException(BadValueException.quote(value) + " would have to be rounded to scale " + scale);
+    }
+
+    public static void write(BigInteger unscaled, int fixedSize, BinaryWriter out) {
+        byte[] bytes = unscaled.toByteArray();
+        if (fixedSize < 0) {
+            out.writeBytes(bytes);
+            return;
+        }
+        if (bytes.length > fixedSize) {
+            throw new BadValueException(
+                    "the decimal needs " + bytes.length + " bytes, but its schema has room for " + fixedSize);
+        }
+        for (int i = bytes.length; i < fixedSize; i++) {
+            out.writeByte(bytes[0] >> 7);
+        }
+        out.writeRaw(bytes);
+    }
+
+    public static BigDecimal read(BinaryReader in, int fixedSize, int scale) {
+        int length = fixedSize < 0 ? in.readLength() : fixedSize;
+        int from = in.skip(length);
+        byte[] bytes = in.array();
+        if (length == 0) {
+            throw new BadValueException("a decimal has no bytes");
+        }
+        if (length > Long.BYTES) {
+            return new BigDecimal(new BigInteger(bytes, from, length), scale);
+        }
+        long unscaled = bytes[from];
+        for (int i = 1; i < length; i++) {
+            unscaled = unscaled << 8 | (bytes[from + i] & 0xff);
+        }
+        return BigDecimal.valueOf(unscaled, scale);
+    }
+}
