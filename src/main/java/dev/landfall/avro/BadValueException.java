@@ -11,6 +11,7 @@ public final class BadValueException extends RuntimeException {
 
     private final String reason;
     private String path = "";
+    private int levels;
 
     public BadValueException(String reason) {
         super(reason, null, false, false);
@@ -31,7 +32,13 @@ public final class BadValueException extends RuntimeException {
         return under("[" + index + "]");
     }
 
+    /** How far below the walker's present position the fault lies. */
+    int levels() {
+        return levels;
+    }
+
     private BadValueException under(String step) {
+        levels++;
         path = step + (path.length() > MAX_PATH_CHARS ? path.substring(0, MAX_PATH_CHARS) + "..." : path);
         return this;
     }

@@ -11,6 +11,9 @@ public final class Limits {
     /** The characters of one schema's text. */
     public static final int SCHEMA_CHARS = 8 << 20;
 
+    /** The types and enum symbols of a schema as Connect holds it, where a named type is repeated at each use. */
+    public static final int SCHEMA_TYPES = 200_000;
+
     /** The digits of a decimal. Converting one to or from text takes quadratic time. */
     public static final int DECIMAL_DIGITS = 150_000;
 

@@ -1,7 +1,9 @@
 package dev.landfall.connect;
 
 import dev.landfall.avro.BadValueException;
+import dev.landfall.avro.BinaryReader;
 import dev.landfall.avro.BinaryWriter;
+import dev.landfall.avro.Budget;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,8 +22,31 @@ final class Anything {
     private static final int FIELDS = SCHEMA.getFields().size();
     private static final ValueWriter LIST = CollectionWriters.array(Anything::write);
     private static final ValueWriter MAP = CollectionWriters.map(Anything::write, Anything::write);
+    private static final List<ValueReader> READERS = List.of(
+            (in, budget, depth) -> in.readBoolean(),
+            (in, budget, depth) -> ByteBuffer.wrap(in.readBytes()),
+            (in, budget, depth) -> in.readDouble(),
+            (in, budget, depth) -> in.readFloat(),
+            (in, budget, depth) -> in.readInt(),
+            (in, budget, depth) -> in.readLong(),
+            ValueReaders::readString,
+            ValueReaders.array(Anything::read),
+            ValueReaders.map(Anything::read, Anything::read, true));
 
     private Anything() {}
+
+    static @Nullable Object read(BinaryReader in, Budget budget, int depth) {
+        Object value = null;
+        for (ValueReader reader : READERS) {
+            if (in.readIndex(2) == 1) {
+                if (value != null) {
+                    throw new BadValueException("a value without a schema has two types at once");
+                }
+                value = reader.read(in, budget, depth);
+            }
+        }
+        return value;
+    }
 
     static void write(@Nullable Object value, BinaryWriter out, int depth) {
         int field = fieldOf(value);

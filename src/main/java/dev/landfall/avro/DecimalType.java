@@ -1,0 +1,25 @@
+package dev.landfall.avro;
+
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** What a decimal's schema says. The size is negative on bytes. */
+record DecimalType(int precision, int scale, int fixedSize) {
+
+    /** Unlike Avro's own class it takes a negative scale, which Connect schemas may have. */
+    static @Nullable DecimalType of(Schema schema) {
+        boolean fixed = schema.getType() == Schema.Type.FIXED;
+        if (!(fixed || schema.getType() == Schema.Type.BYTES) || !"decimal".equals(schema.getProp("logicalType"))) {
+            return null;
+        }
+        return new DecimalType(
+                schema.getObjectProp("precision") instanceof Integer precision ? precision : Limits.DECIMAL_DIGITS,
+                schema.getObjectProp("scale") instanceof Integer scale ? scale : 0,
+                fixed ? schema.getFixedSize() : -1);
+    }
+
+    @Override
+    public String toString() {
+        return "decimal(" + precision + "," + scale + ")";
+    }
+}

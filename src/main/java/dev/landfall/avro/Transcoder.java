@@ -1,0 +1,239 @@
+package dev.landfall.avro;
+
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.Schema.Field;
+import org.apache.avro.Schema.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites Avro binary of one schema as that of another, and checks it on the way. Fields are matched by name or alias,
+ * and a missing one takes its default. Only a value that does not fit is refused, never a whole schema. Thread-safe.
+ */
+public final class Transcoder {
+    private static final int VALUE_COST = 8;
+
+    @FunctionalInterface
+    interface Step {
+        void copy(BinaryReader in, BinaryWriter out, Budget budget, int depth);
+    }
+
+    private final boolean mayDrop;
+    private final Map<Schema, Map<Schema, Step>> records = new IdentityHashMap<>();
+    private final Step root;
+
+    private Transcoder(Schema from, Schema to, boolean mayDrop) {
+        this.mayDrop = mayDrop;
+        root = compile(from, to);
+    }
+
+    /** For a reader's schema, which chooses its fields, and whose enums may have a symbol for all unknown ones. */
+    public static Transcoder forReading(Schema from, Schema to) {
+        return new Transcoder(from, to, true);
+    }
+
+    /** For a schema to write with. A field that it lacks must be null. */
+    public static Transcoder forWriting(Schema from, Schema to) {
+        return new Transcoder(from, to, false);
+    }
+
+    /** Converts all that is left in {@code in}. */
+    public void copy(BinaryReader in, BinaryWriter out) {
+        root.copy(in, out, new Budget(in.remaining()), 0);
+        Frame.requireEnd(in);
+    }
+
+    private Step compile(Schema from, Schema to) {
+        if (from.isUnion()) {
+            Step[] branches =
+                    from.getTypes().stream().map(type -> compile(type, to)).toArray(Step[]::new);
+            return (in, out, budget, depth) -> branches[in.readIndex(branches.length)].copy(in, out, budget, depth);
+        }
+        Step step = to.isUnion() ? intoUnion(from, to) : convert(from, to);
+        if (step != null) {
+            return step;
+        }
+        return (in, out, budget, depth) -> {
+            throw new BadValueException("the value is " + JsonStep.describe(from) + ", but the other schema calls for "
+                    + JsonStep.describe(to));
+        };
+    }
+
+    private @Nullable Step convert(Schema from, Schema to) {
+        if (from.getType() != to.getType()) {
+            return Promotions.between(from, to, mayDrop);
+        }
+        return switch (from.getType()) {
+            case ARRAY -> items(compile(from.getElementType(), to.getElementType()), false);
+            case MAP -> items(compile(from.getValueType(), to.getValueType()), true);
+            case RECORD -> {
+                Step known = records.getOrDefault(from, Map.of()).get(to);
+                yield known != null ? known : record(from, to);
+            }
+            default -> Promotions.between(from, to, mayDrop);
+        };
+    }
+
+    private @Nullable Step intoUnion(Schema from, Schema union) {
+        List<Schema> types = union.getTypes();
+        for (int closeness = 0; closeness <= 3; closeness++) {
+            for (int i = 0; i < types.size(); i++) {
+                Step step = closeness(from, types.get(i), union) == closeness ? convert(from, types.get(i)) : null;
+                if (step != null) {
+                    int index = i;
+                    return (in, out, budget, depth) -> {
+                        out.writeLong(index);
+                        step.copy(in, out, budget, depth);
+                    };
+                }
+            }
+        }
+        return null;
+    }
+
+    /** Lower is closer. A record of another name is a candidate only if the union offers nothing else. */
+    private static int closeness(Schema from, Schema branch, Schema union) {
+        if (from.getType() == branch.getType() && from.getFullName().equals(branch.getFullName())) {
+            return 0;
+        }
+        boolean named =
+                branch.getType() == Type.RECORD || branch.getType() == Type.ENUM || branch.getType() == Type.FIXED;
+        if (!named) {
+            return branch.getType().compareTo(from.getType()) > 0 ? 2 : 3;
+        }
+        if (from.getName().equals(branch.getName()) || branch.getAliases().contains(from.getFullName())) {
+            return 1;
+        }
+        return union.getTypes().size() == (union.isNullable() ? 2 : 1) ? 3 : Integer.MAX_VALUE;
+    }
+
+    private static Step items(Step item, boolean keyed) {
+        return (in, out, budget, depth) -> {
+            int inside = Limits.deeperValue(depth);
+            long index = 0;
+            for (long count = in.readBlockCount(); count > 0; count = in.readBlockCount()) {
+                budget.spend(count, 2 * VALUE_COST);
+                out.writeLong(count);
+                try {
+                    for (long end = index + count; index < end; index++) {
+                        if (keyed) {
+                            Promotions.copyString(in, out, budget, depth);
+                        }
+                        item.copy(in, out, budget, inside);
+                    }
+                } catch (BadValueException e) {
+                    throw e.inItem(index);
+                }
+            }
+            out.writeByte(0);
+        };
+    }
+
+    private Step record(Schema from, Schema to) {
+        RecordStep record = new RecordStep(from, to);
+        records.computeIfAbsent(from, key -> new IdentityHashMap<>()).put(to, record);
+        for (Field field : from.getFields()) {
+            record.steps[field.pos()] = fieldStep(field, record);
+        }
+        return record;
+    }
+
+    private Step fieldStep(Field field, RecordStep record) {
+        Schema type = field.schema();
+        for (Field target : record.targets) {
+            if (record.sources[target.pos()] == field.pos()) {
+                return compile(type, target.schema());
+            }
+        }
+        if (mayDrop) {
+            return compile(type, type);
+        }
+        return (in, out, budget, depth) -> {
+            Schema given = type.isUnion()
+                    ? type.getTypes().get(in.readIndex(type.getTypes().size()))
+                    : type;
+            if (given.getType() != Type.NULL) {
+                throw new BadValueException("the schema to write with has no such field, so its value would be lost;"
+                        + " add the field there, or drop it with a ReplaceField transform");
+            }
+        };
+    }
+
+    /** Writes the fields in the order they come, then rearranges the bytes if the target wants another. */
+    private static final class RecordStep implements Step {
+        private final List<Field> fields;
+        private final List<Field> targets;
+        private final Step[] steps;
+        private final int[] sources;
+        private final byte[][] defaults;
+        private final boolean sameOrder;
+
+        RecordStep(Schema from, Schema to) {
+            fields = from.getFields();
+            targets = to.getFields();
+            steps = new Step[fields.size()];
+            sources = targets.stream()
+                    .mapToInt(target -> source(from, to, target))
+                    .toArray();
+            defaults = new byte[sources.length][];
+            boolean inOrder = sources.length == steps.length;
+            for (int i = 0; i < sources.length; i++) {
+                inOrder &= sources[i] == i;
+                if (sources[i] < 0) {
+                    defaults[i] = Defaults.of(targets.get(i));
+                }
+            }
+            sameOrder = inOrder;
+        }
+
+        /** A field that two targets claim goes to the one with its name, else to the first with the alias. */
+        private static int source(Schema from, Schema to, Field target) {
+            Field named = from.getField(target.name());
+            if (named != null) {
+                return named.pos();
+            }
+            return target.aliases().stream()
+                    .filter(alias -> from.getField(alias) != null && to.getField(alias) == null)
+                    .filter(alias -> to.getFields().subList(0, target.pos()).stream()
+                            .noneMatch(earlier -> earlier.aliases().contains(alias)))
+                    .mapToInt(alias -> from.getField(alias).pos())
+                    .findFirst()
+                    .orElse(-1);
+        }
+
+        @Override
+        public void copy(BinaryReader in, BinaryWriter out, Budget budget, int depth) {
+            int inside = Limits.deeperValue(depth);
+            budget.spend(steps.length + 1, VALUE_COST);
+            int start = out.size();
+            int[] ends = new int[steps.length + 1];
+            for (int i = 0; i < steps.length; i++) {
+                try {
+                    steps[i].copy(in, out, budget, inside);
+                } catch (BadValueException e) {
+                    throw e.inField(fields.get(i).name());
+                }
+                ends[i + 1] = out.size() - start;
+            }
+            if (sameOrder) {
+                return;
+            }
+            byte[] written = Arrays.copyOfRange(out.array(), start, out.size());
+            out.truncate(start);
+            for (int i = 0; i < sources.length; i++) {
+                if (sources[i] >= 0) {
+                    out.writeRaw(written, ends[sources[i]], ends[sources[i] + 1] - ends[sources[i]]);
+                    continue;
+                }
+                try {
+                    JsonToAvro.writeDefault(defaults[i], out, budget);
+                } catch (BadValueException e) {
+                    throw e.inField(targets.get(i).name());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.landfall.converter;
+
+import dev.landfall.avro.AvroToJson;
+import dev.landfall.avro.BadValueException;
+import dev.landfall.avro.BinaryWriter;
+import dev.landfall.avro.Frame;
+import dev.landfall.avro.Transcoder;
+import dev.landfall.connect.AvroToConnect;
+import dev.landfall.connect.RawAvro;
+import dev.landfall.converter.Schemas.Found;
+import java.util.Arrays;
+import org.apache.avro.Schema;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.jspecify.annotations.Nullable;
+
+/** Turns messages into payloads. All that depends only on the topic and the schema ID is done once. Thread-safe. */
+final class MessageReader {
+    @FunctionalInterface
+    private interface Decoder {
+        SchemaAndValue decode(byte[] message, int bodyStart);
+    }
+
+    /** The topic counts because it decides the subject, and so the context and the version. */
+    private record Source(String topic, Frame frame) {}
+
+    private record Route(Source source, Expiring<Decoder> decoder) {}
+
+    private record Target(String schema, @Nullable Integer version) {}
+
+    private final ConverterSettings settings;
+    private final Schemas schemas;
+    private final ConverterMetrics metrics;
+    private final String idHeader;
+    private final Cache<Source, Route> routes = new Cache<>();
+    private final Cache<Target, Decoder> decoders = new Cache<>();
+
+    /** Immutable, so a race only costs a look in the cache. */
+    private @Nullable Route last;
+
+    MessageReader(ConverterSettings settings, Schemas schemas, ConverterMetrics metrics) {
+        this.settings = settings;
+        this.schemas = schemas;
+        this.metrics = metrics;
+        idHeader = settings.key ? "__key_schema_id" : "__value_schema_id";
+    }
+
+    SchemaAndValue read(String topic, @Nullable Headers headers, byte[] message) {
+        Header header = headers == null ? null : headers.lastHeader(idHeader);
+        byte[] prefix = header == null ? null : header.value();
+        Frame frame = prefix == null ? Frame.of(message) : frameIn(prefix);
+        Decoder decoder = route(topic, frame).decoder().value();
+        try {
+            return decoder.decode(message, prefix == null ? frame.length() : 0);
+        } catch (BadValueException e) {
+            throw new BadValueException(e.getMessage() + " (read with " + frame.describe()
+                    + "; if the message is sound, that is probably another registry's ID)");
+        }
+    }
+
+    private Frame frameIn(byte[] prefix) {
+        try {
+            return Frame.of(prefix);
+        } catch (BadValueException e) {
+            throw new BadValueException("its header " + idHeader + " holds neither a schema ID nor a GUID");
+        }
+    }
+
+    private Route route(String topic, Frame frame) {
+        Route route = last;
+        if (route == null
+                || !route.source().frame().equals(frame)
+                || !route.source().topic().equals(topic)) {
+            route = routes.get(new Source(topic, frame));
+        }
+        if (route != null && route.decoder().isFresh()) {
+            metrics.cacheHits.increment();
+        } else {
+            metrics.cacheMisses.increment();
+            Source source = new Source(topic, frame);
+            route = routes.put(source, new Route(source, plan(source)));
+        }
+        last = route;
+        return route;
+    }
+
+    private Expiring<Decoder> plan(Source source) {
+        Found written = schemas.byFrame(source.frame(), source.topic());
+        if (!settings.useLatest) {
+            return Expiring.never(decoder(written));
+        }
+        Expiring<Found> latest =
+                schemas.latest(settings.strategy.requiredSubject(source.topic(), settings.key, written.schema()));
+        Decoder decoder = decoder(latest.value());
+        Schema from = written.schema();
+        Schema to = latest.value().schema();
+        if (from.equals(to)) {
+            return latest.carry(decoder);
+        }
+        Transcoder transcoder = Transcoder.forReading(from, to);
+        return latest.carry((message, bodyStart) -> {
+            BinaryWriter out = Frame.start(0, message.length);
+            int prefixLength = out.size();
+            transcoder.copy(Frame.body(message, bodyStart, from), out);
+            return decoder.decode(Frame.finish(out, to), prefixLength);
+        });
+    }
+
+    /** Topics that share a schema share its Connect schema instance, which later steps compare by identity first. */
+    private Decoder decoder(Found found) {
+        Integer version = settings.format == PayloadFormat.STRUCT ? found.version() : null;
+        return decoders.get(new Target(found.schema().toString(), version), target -> compile(found.schema(), version));
+    }
+
+    private Decoder compile(Schema schema, @Nullable Integer version) {
+        return switch (settings.format) {
+            case STRUCT -> {
+                AvroToConnect reader = new AvroToConnect(schema, version, settings.mapping);
+                yield (message, bodyStart) -> reader.read(Frame.body(message, bodyStart, schema));
+            }
+            case JSON -> {
+                AvroToJson json = new AvroToJson(schema);
+                yield (message, bodyStart) -> new SchemaAndValue(
+                        org.apache.kafka.connect.data.Schema.OPTIONAL_STRING_SCHEMA,
+                        json.convert(Frame.body(message, bodyStart, schema)));
+            }
+            case AVRO -> {
+                var raw = RawAvro.connectSchema(schema);
+                yield (message, bodyStart) ->
+                        new SchemaAndValue(raw, Arrays.copyOfRange(message, bodyStart, message.length));
+            }
+        };
+    }
+}

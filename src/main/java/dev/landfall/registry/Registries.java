@@ -1,0 +1,46 @@
+package dev.landfall.registry;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import org.apache.kafka.common.config.ConfigException;
+
+/** Picks the registry that the settings ask for. */
+public final class Registries {
+    private Registries() {}
+
+    public static SchemaRegistry open(Map<String, ?> settings) {
+        RegistrySettings parsed = new RegistrySettings(settings);
+        boolean hasCatalog = !parsed.text(RegistrySettings.CATALOG_URL).isEmpty();
+        String type = parsed.text(RegistrySettings.TYPE);
+        if (type.isEmpty()) {
+            boolean hasUrl = !parsed.config().getList(RegistrySettings.URL).isEmpty();
+            if (!hasUrl && !hasCatalog) {
+                throw new ConfigException("Set " + RegistrySettings.URL + " to a schema registry, or "
+                        + RegistrySettings.CATALOG_URL + " to a folder or S3 prefix of schemas");
+            }
+            type = hasUrl ? Catalog.CONFLUENT : Catalog.STANDALONE;
+        }
+        SchemaRegistry found = find(type);
+        SchemaRegistry registry =
+                hasCatalog && found instanceof ConfluentRegistry confluent ? new MirroredRegistry(confluent) : found;
+        registry.configure(settings);
+        return registry;
+    }
+
+    /** Looks in the plugin's own class loader: older workers run a converter under the connector's. */
+    private static SchemaRegistry find(String type) {
+        List<String> known = new ArrayList<>();
+        for (SchemaRegistry registry : ServiceLoader.load(SchemaRegistry.class, Registries.class.getClassLoader())) {
+            if (registry.type().equalsIgnoreCase(type)) {
+                return registry;
+            }
+            known.add(registry.type());
+        }
+        throw new ConfigException(
+                RegistrySettings.TYPE,
+                type,
+                "it must be one of " + known + ", or add your registry's jar to the plugin");
+    }
+}
