@@ -166,6 +166,10 @@ final class S3Store implements ObjectStore {
             if (e instanceof S3Exception reply && S3Faults.isConditionFailed(reply)) {
                 return CopyResult.TARGET_EXISTS;
             }
+            // SeaweedFS calls a missing source an invalid argument. Only a read's "no such key" proves it gone.
+            if (e instanceof S3Exception reply && S3Faults.code(reply).equals("InvalidArgument") && !isReadable(from)) {
+                return CopyResult.SOURCE_MISSING;
+            }
             if (conditional && S3Faults.isNotImplemented(e)) {
                 conditionalCopy = false;
                 return copyIfAbsent(from, to, attributes);
@@ -290,11 +294,15 @@ final class S3Store implements ObjectStore {
                     return false;
                 }
                 // A HEAD's reply has no body, so an expired token looks like a refusal. A GET's tells them apart.
-                try (S3Download download = open(key)) {
-                    return download != null;
-                }
+                return isReadable(key);
             }
         });
+    }
+
+    private boolean isReadable(String key) {
+        try (S3Download download = open(key)) {
+            return download != null;
+        }
     }
 
     private void callUnless(String harmlessCode, String action, String path, Consumer<S3Client> request) {

@@ -1,0 +1,193 @@
+package dev.landfall.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.landfall.store.ObjectStore.Attributes;
+import dev.landfall.store.ObjectStore.CopyResult;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every {@link ObjectStore} must do. */
+abstract class StoreContract {
+    static final Attributes CSV = new Attributes("text/csv", true);
+    static final int PART = 8 << 20;
+
+    ObjectStore store;
+
+    abstract ObjectStore emptyStore();
+
+    @BeforeEach
+    void openStore() {
+        store = emptyStore();
+    }
+
+    @AfterEach
+    void closeStore() {
+        if (store != null) {
+            store.close();
+        }
+    }
+
+    @Test
+    void anEmptyStoreHasNothing() {
+        Stores.checkAccess(store);
+        store.delete("a/b");
+        assertThat(store.read("a/b")).isNull();
+        assertThat(store.open("a/b")).isNull();
+        assertThat(keys(store, "")).isEmpty();
+        assertThat(store.folders("")).isEmpty();
+        assertThat(store.copyIfAbsent("a/b", "c/d", CSV)).isEqualTo(CopyResult.SOURCE_MISSING);
+    }
+
+    @Test
+    void aNameKeepsItsFirstContent() {
+        assertThat(store.createIfAbsent("t/a", bytes("first"), CSV)).isTrue();
+        assertThat(store.createIfAbsent("t/a", bytes("second"), CSV)).isFalse();
+        store.createIfAbsent("t/b", bytes("other"), CSV);
+        assertThat(store.copyIfAbsent("t/b", "t/a", CSV)).isEqualTo(CopyResult.TARGET_EXISTS);
+        assertThat(text(store, "t/a")).isEqualTo("first");
+    }
+
+    @Test
+    void aCopyOutlivesItsSourceWhateverTheName() {
+        String from = "s/day=2025-01-01 +%2F&/x";
+        String to = "t/day=2025-01-01 +%2F&/y.csv";
+        store.createIfAbsent(from, bytes("rows"), Attributes.STATE);
+        assertThat(store.copyIfAbsent(from, to, CSV)).isEqualTo(CopyResult.COPIED);
+        store.delete(from);
+        assertThat(keys(store, "")).containsExactly(to);
+        assertThat(text(store, to)).isEqualTo("rows");
+    }
+
+    @Test
+    void aSwapNeedsTheCurrentVersion() {
+        assertThat(store.compareAndSwap("l", null, bytes("1"))).isTrue();
+        String first = store.read("l").version();
+        assertThat(store.compareAndSwap("l", null, bytes("x"))).isFalse();
+        assertThat(store.compareAndSwap("l", first, bytes("2"))).isTrue();
+        assertThat(store.compareAndSwap("l", first, bytes("x"))).isFalse();
+        assertThat(text(store, "l")).isEqualTo("2");
+        assertThat(store.compareAndSwap("missing", first, bytes("x"))).isFalse();
+        assertThat(keys(store, "")).containsExactly("l");
+    }
+
+    @Test
+    void racingWritersLoseNoUpdate() {
+        List<Boolean> created = race(6, i -> store.createIfAbsent("n", bytes("0"), Attributes.STATE));
+        assertThat(created).containsOnlyOnce(true);
+        race(6, i -> increment(store, 4));
+        assertThat(text(store, "n")).isEqualTo("24");
+    }
+
+    @Test
+    void listsOnlyWhatLiesBelowAFolder() {
+        List.of("a/1", "a/b/2", "ab/3", "4").forEach(key -> store.createIfAbsent(key, bytes("abc"), CSV));
+        assertThat(keys(store, "a/")).containsExactlyInAnyOrder("a/1", "a/b/2");
+        assertThat(store.folders("")).containsExactly("a", "ab");
+        assertThat(store.folders("a/")).containsExactly("b");
+        List<ObjectStore.Entry> entries = new ArrayList<>();
+        store.list("ab/", entries::add);
+        assertThat(entries).extracting(ObjectStore.Entry::size).containsExactly(3L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 70_001, PART, 2 * PART + 1})
+    void anUploadAppearsWholeAtItsFinish(int size) throws IOException {
+        byte[] content = new byte[size];
+        new Random(size).nextBytes(content);
+        try (Upload upload = store.upload("s/data")) {
+            if (size > 0) {
+                upload.write(content[0]);
+                upload.write(content, 1, size - 1);
+            }
+            assertThat(keys(store, "")).isEmpty();
+            assertThat(upload.finish()).isEqualTo(new Upload.Stored(size, Digests.sha256Hex(content)));
+        }
+        assertThat(store.copyIfAbsent("s/data", "t/data", CSV)).isEqualTo(CopyResult.COPIED);
+        try (InputStream in = store.open("t/data")) {
+            assertThat(Digests.sha256Hex(in.readAllBytes())).isEqualTo(Digests.sha256Hex(content));
+        }
+        assertThat(unfinished(store, "")).isEmpty();
+    }
+
+    @Test
+    void unfinishedUploadsAreListedAbortedOrDiscarded() throws IOException {
+        try (Upload aborted = store.upload("s/1/data");
+                Upload closed = store.upload("s/2/data")) {
+            aborted.write(new byte[PART + 1]);
+            closed.write(new byte[PART + 1]);
+            assertThat(unfinished(store, "s/1/")).containsExactly("s/1/data");
+            store.abortUploads("s/1/");
+            assertThat(unfinished(store, "s/")).containsExactly("s/2/data");
+            assertThatThrownBy(aborted::finish)
+                    .hasMessageContaining("s/1/data")
+                    .matches(e -> ((StoreException) e).isRetryable());
+        }
+        assertThat(unfinished(store, "")).isEmpty();
+        assertThat(keys(store, "")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"../x", "a/../../x", "/x", "a//b", ""})
+    void aKeyCannotLeaveTheRoot(String key) {
+        assertThatThrownBy(() -> store.createIfAbsent(key, bytes("x"), CSV)).hasMessageContaining("is no valid key");
+    }
+
+    @Test
+    void passesTheProbeWhichLeavesNothing() {
+        assertThat(ConditionalWriteProbe.run(store, "_landfall/probes/")).isTrue();
+        assertThat(keys(store, "")).isEmpty();
+    }
+
+    /** Adds one to the counter {@code n}, {@code times} times. */
+    static int increment(ObjectStore store, int times) {
+        for (int done = 0; done < times; ) {
+            ObjectStore.Versioned now = store.read("n");
+            int next = Integer.parseInt(new String(now.content(), UTF_8)) + 1;
+            done += store.compareAndSwap("n", now.version(), bytes(String.valueOf(next))) ? 1 : 0;
+        }
+        return times;
+    }
+
+    static <T> List<T> race(int threads, IntFunction<T> work) {
+        return IntStream.range(0, threads)
+                .mapToObj(i -> CompletableFuture.supplyAsync(() -> work.apply(i), task -> new Thread(task).start()))
+                .toList()
+                .stream()
+                .map(CompletableFuture::join)
+                .toList();
+    }
+
+    static List<String> keys(ObjectStore store, String folder) {
+        List<String> keys = new ArrayList<>();
+        store.list(folder, entry -> keys.add(entry.key()));
+        return keys;
+    }
+
+    static List<String> unfinished(ObjectStore store, String folder) {
+        List<String> keys = new ArrayList<>();
+        store.listUnfinishedUploads(folder, entry -> keys.add(entry.key()));
+        return keys;
+    }
+
+    static byte[] bytes(String text) {
+        return text.getBytes(UTF_8);
+    }
+
+    static String text(ObjectStore store, String key) {
+        return new String(store.read(key).content(), UTF_8);
+    }
+}
