@@ -32,6 +32,8 @@
       <outputDirectory>lib</outputDirectory>
       <scope>runtime</scope>
       <excludes>
+        <!-- The worker supplies it. -->
+        <exclude>org.slf4j:slf4j-api</exclude>
         <!-- For the codecs of Avro's container files. -->
         <exclude>org.apache.commons:commons-compress</exclude>
         <exclude>org.apache.commons:commons-lang3</exclude>

@@ -34,14 +34,18 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(packages(name))
                 .should()
-                .dependOnClassesThat(resideInAPackage("dev.landfall..").and(not(resideInAnyPackage(packages(name + " " + uses)))))
+                .dependOnClassesThat(
+                        resideInAPackage("dev.landfall..").and(not(resideInAnyPackage(packages(name + " " + uses)))))
                 .allowEmptyShould(true)
                 .check(PRODUCT));
     }
 
     @Test
     void everyPackageIsListed() {
-        classes().should().resideInAnyPackage(packages("cli " + String.join(" ", USES.keySet()))).check(PRODUCT);
+        classes()
+                .should()
+                .resideInAnyPackage(packages("cli " + String.join(" ", USES.keySet())))
+                .check(PRODUCT);
     }
 
     @Test
@@ -50,7 +54,8 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(packages("store commit"))
                 .should()
-                .dependOnClassesThat(resideInAPackage("org.apache.kafka..").and(not(resideInAPackage("org.apache.kafka.common.config.."))))
+                .dependOnClassesThat(resideInAPackage("org.apache.kafka..")
+                        .and(not(resideInAPackage("org.apache.kafka.common.config.."))))
                 .check(PRODUCT);
     }
 
@@ -64,6 +69,8 @@ class ArchitectureTest {
     }
 
     private static String[] packages(String names) {
-        return Stream.of(names.split(" ")).map(name -> "dev.landfall." + name + "..").toArray(String[]::new);
+        return Stream.of(names.split(" "))
+                .map(name -> "dev.landfall." + name + "..")
+                .toArray(String[]::new);
     }
 }

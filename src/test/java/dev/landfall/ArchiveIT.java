@@ -30,10 +30,12 @@ class ArchiveIT {
 
     @Test
     void isLaidOutForConfluentHub() throws IOException {
-        JsonNode manifest = new ObjectMapper().readTree(root.resolve("manifest.json").toFile());
+        JsonNode manifest =
+                new ObjectMapper().readTree(root.resolve("manifest.json").toFile());
 
         assertThat(Downloads.pluginPath().toFile().list()).containsExactly(name);
-        assertThat(manifest.at("/owner/username").asText() + "-" + manifest.path("name").asText() + "-"
+        assertThat(manifest.at("/owner/username").asText() + "-"
+                        + manifest.path("name").asText() + "-"
                         + manifest.path("version").asText())
                 .isEqualTo(name);
         assertThat(root.resolve("doc/LICENSE")).isNotEmptyFile();

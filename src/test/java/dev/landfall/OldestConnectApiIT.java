@@ -26,7 +26,8 @@ class OldestConnectApiIT {
         for (File file : Downloads.folder("connect-api-3.6").toFile().listFiles()) {
             try (JarFile jar = new JarFile(file)) {
                 JavaClasses old = new ClassFileImporter()
-                        .withImportOption(location -> !location.contains("/message/") && !location.contains("/requests/"))
+                        .withImportOption(
+                                location -> !location.contains("/message/") && !location.contains("/requests/"))
                         .importJar(jar);
                 for (JavaClass type : old) {
                     OLD_API.add(type.getName());
@@ -46,7 +47,8 @@ class OldestConnectApiIT {
 
     @Test
     void aNewerMethodIsNoticed() {
-        assertThat(missing(new ClassFileImporter().importClasses(TooNew.class))).anyMatch(use -> use.contains("#pluginMetrics"));
+        assertThat(missing(new ClassFileImporter().importClasses(TooNew.class)))
+                .anyMatch(use -> use.contains("#pluginMetrics"));
     }
 
     private static final class TooNew {
@@ -58,7 +60,9 @@ class OldestConnectApiIT {
     private static Set<String> missing(JavaClasses classes) {
         Set<String> used = new TreeSet<>();
         for (JavaClass type : classes) {
-            type.getDirectDependenciesFromSelf().forEach(use -> used.add(use.getTargetClass().getBaseComponentType().getName()));
+            type.getDirectDependenciesFromSelf()
+                    .forEach(use ->
+                            used.add(use.getTargetClass().getBaseComponentType().getName()));
             type.getAccessesFromSelf().forEach(access -> {
                 AccessTarget target = access.getTarget();
                 target.resolveMember().ifPresent(member -> used.add(signature(member)));

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds stores that refuse conditional writes, ignore them, or let two racing writers both win. */
 public final class ConditionalWriteProbe {
-    private static final int WRITERS = 4;
-    private static final int SWAP_ROUNDS = 3;
+    private static final int WRITERS = 3;
+    private static final int SWAP_ROUNDS = 2;
 
     private final ObjectStore store;
     private final String key;

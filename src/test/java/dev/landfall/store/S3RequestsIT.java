@@ -46,8 +46,15 @@ class S3RequestsIT {
 
     @Test
     void encryptionIsOnEveryWriteButTagsAndClassOnlyOnPublishedFiles() throws IOException {
-        settings.putAll(Map.of("s3.sse", " AWS:KMS ", "s3.sse.kms.key.id", "alias/lake", "s3.tags", "team=data eng, tier=raw",
-                "s3.storage.class", "standard_ia"));
+        settings.putAll(Map.of(
+                "s3.sse",
+                " AWS:KMS ",
+                "s3.sse.kms.key.id",
+                "alias/lake",
+                "s3.tags",
+                "team=data eng, tier=raw",
+                "s3.storage.class",
+                "standard_ia"));
         acceptAllWrites();
         ObjectStore store = open();
         upload(store, "state/small", 10);
@@ -56,14 +63,19 @@ class S3RequestsIT {
         store.copyIfAbsent("state/small", "published/a.csv", CSV);
         store.createIfAbsent("published/a.dfm", bytes("{}"), CSV);
 
-        assertThat(writes().stream().filter(request -> !request.target().contains("uploadId"))).hasSize(5).allSatisfy(request -> {
-            boolean published = request.path().contains("/published/");
-            assertThat(request.header("x-amz-server-side-encryption")).isEqualTo("aws:kms");
-            assertThat(request.header("x-amz-server-side-encryption-aws-kms-key-id")).isEqualTo("alias/lake");
-            assertThat(request.header("x-amz-tagging")).isEqualTo(published ? "team=data%20eng&tier=raw" : null);
-            assertThat(request.header("x-amz-storage-class")).isEqualTo(published ? "STANDARD_IA" : null);
-            assertThat("text/csv".equals(request.header("Content-Type"))).isEqualTo(published);
-        });
+        assertThat(writes().stream().filter(request -> !request.target().contains("uploadId")))
+                .hasSize(5)
+                .allSatisfy(request -> {
+                    boolean published = request.path().contains("/published/");
+                    assertThat(request.header("x-amz-server-side-encryption")).isEqualTo("aws:kms");
+                    assertThat(request.header("x-amz-server-side-encryption-aws-kms-key-id"))
+                            .isEqualTo("alias/lake");
+                    assertThat(request.header("x-amz-tagging"))
+                            .isEqualTo(published ? "team=data%20eng&tier=raw" : null);
+                    assertThat(request.header("x-amz-storage-class")).isEqualTo(published ? "STANDARD_IA" : null);
+                    assertThat("text/csv".equals(request.header("Content-Type")))
+                            .isEqualTo(published);
+                });
     }
 
     @Test
@@ -73,10 +85,15 @@ class S3RequestsIT {
         upload(store, "large", PART + 1);
         store.createIfAbsent("state", bytes("{}"), CSV);
 
-        assertThat(writes()).filteredOn(request -> request.method().equals("PUT")).hasSize(4).allSatisfy(request -> {
-            assertThat(request.headers()).containsKey("Content-MD5").doesNotContainKeys("x-amz-trailer", "Content-Encoding");
-            assertThat(request.header("x-amz-content-sha256")).doesNotContain("STREAMING");
-        });
+        assertThat(writes())
+                .filteredOn(request -> request.method().equals("PUT"))
+                .hasSize(4)
+                .allSatisfy(request -> {
+                    assertThat(request.headers())
+                            .containsKey("Content-MD5")
+                            .doesNotContainKeys("x-amz-trailer", "Content-Encoding");
+                    assertThat(request.header("x-amz-content-sha256")).doesNotContain("STREAMING");
+                });
     }
 
     @Test
@@ -89,7 +106,8 @@ class S3RequestsIT {
         }
         List<Request> sent = proxy.requests();
         assertThat(sent).hasSize(6);
-        assertThat(sent.get(0).header("x-amz-checksum-sha256")).isEqualTo("47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=");
+        assertThat(sent.get(0).header("x-amz-checksum-sha256"))
+                .isEqualTo("47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=");
         assertThat(sent.get(1).header("x-amz-checksum-algorithm")).isEqualTo("CRC32");
         assertThat(sent.get(3).header("x-amz-checksum-crc32")).isEqualTo("0gLvjQ==");
         assertThat(sent.get(5).header("If-None-Match")).isEqualTo("*");
@@ -98,7 +116,9 @@ class S3RequestsIT {
     @Test
     void anErrorInsideA200IsRetried() throws IOException {
         FaultProxy.Rule complete = proxy.inject(
-                request -> request.method().equals("POST") && request.target().contains("uploadId"), Fault.ERROR_INSIDE_200, 1);
+                request -> request.method().equals("POST") && request.target().contains("uploadId"),
+                Fault.ERROR_INSIDE_200,
+                1);
         ObjectStore store = open();
         upload(store, "large", PART + 1);
         assertThat(complete.hits()).isOne();
@@ -123,8 +143,12 @@ class S3RequestsIT {
     void noFaultPassesForAnAnswer(int status, String code, boolean retryable, String text) {
         proxy.inject(request -> true, Fault.error(status, code));
         ObjectStore store = open();
-        for (Runnable call : List.<Runnable>of(() -> store.read("a"), () -> store.compareAndSwap("a", "v", bytes("x")),
-                () -> store.copyIfAbsent("a", "b", CSV), () -> store.delete("a"), () -> Stores.checkAccess(store))) {
+        for (Runnable call : List.<Runnable>of(
+                () -> store.read("a"),
+                () -> store.compareAndSwap("a", "v", bytes("x")),
+                () -> store.copyIfAbsent("a", "b", CSV),
+                () -> store.delete("a"),
+                () -> Stores.checkAccess(store))) {
             assertThatThrownBy(call::run)
                     .hasMessageContaining(text)
                     .matches(e -> ((StoreException) e).isRetryable() == retryable);
@@ -153,7 +177,8 @@ class S3RequestsIT {
         proxy.inject(request -> true, server -> {
             byte[] reply = server.forward();
             return new String(reply, StandardCharsets.ISO_8859_1).startsWith("HTTP/1.1 412")
-                    ? Fault.reply(200, "").answer(server) : reply;
+                    ? Fault.reply(200, "").answer(server)
+                    : reply;
         });
         assertThat(ConditionalWriteProbe.run(store, "p/")).isFalse();
     }
@@ -169,7 +194,9 @@ class S3RequestsIT {
         assertThat(store.copyIfAbsent("l", "m", CSV)).isEqualTo(CopyResult.COPIED);
         assertThat(store.copyIfAbsent("l", "m", CSV)).isEqualTo(CopyResult.TARGET_EXISTS);
         assertThat(text(store, "m")).isEqualTo("2");
-        assertThat(writes()).hasSize(3).allSatisfy(request -> assertThat(request.headers()).doesNotContainKeys("If-Match", "If-None-Match"));
+        assertThat(writes())
+                .hasSize(3)
+                .allSatisfy(request -> assertThat(request.headers()).doesNotContainKeys("If-Match", "If-None-Match"));
     }
 
     @Test
@@ -197,31 +224,42 @@ class S3RequestsIT {
     @Test
     void aRoleFromATokenFileIsRefreshed(@TempDir Path folder) throws IOException {
         settings.keySet().removeIf(key -> key.contains("access.key"));
-        setProperty("aws.webIdentityTokenFile", Files.writeString(folder.resolve("token"), "a-token").toString());
+        setProperty(
+                "aws.webIdentityTokenFile",
+                Files.writeString(folder.resolve("token"), "a-token").toString());
         setProperty("aws.roleArn", "arn:aws:iam::123456789012:role/lake");
         assertRefreshed("AssumeRoleWithWebIdentity");
     }
 
     private void assertRefreshed(String action) {
-        setProperty("aws.endpointUrlSts", proxy.url() + "/sts");
-        proxy.inject(request -> request.path().startsWith("/sts"), session(action, "first", 30), 1);
-        proxy.inject(request -> request.path().startsWith("/sts"), session(action, "second", 3600));
+        setProperty("aws.endpointUrlSts", proxy.url());
+        proxy.inject(request -> request.method().equals("POST"), session(action, "first", 30), 1);
+        proxy.inject(request -> request.method().equals("POST"), session(action, "second", 3600));
         ObjectStore store = open();
-        List.of("a", "b", "c").forEach(key -> assertThat(store.createIfAbsent(key, bytes("x"), CSV)).isTrue());
+        List.of("a", "b", "c")
+                .forEach(key ->
+                        assertThat(store.createIfAbsent(key, bytes("x"), CSV)).isTrue());
 
-        assertThat(writes().stream().filter(request -> request.method().equals("PUT"))
+        assertThat(writes().stream()
+                        .filter(request -> request.method().equals("PUT"))
                         .map(request -> request.header("x-amz-security-token")))
                 .isSubsetOf("first", "second")
                 .endsWith("second");
-        assertThat(writes()).filteredOn(request -> request.path().startsWith("/sts")).hasSize(2);
+        assertThat(writes())
+                .filteredOn(request -> request.method().equals("POST"))
+                .hasSize(2);
     }
 
     private static Fault session(String action, String token, int seconds) {
         return Fault.reply(200, """
                 <%1$sResponse><%1$sResult><Credentials><AccessKeyId>%2$s</AccessKeyId>
                 <SecretAccessKey>%3$s</SecretAccessKey><SessionToken>%4$s</SessionToken>
-                <Expiration>%5$s</Expiration></Credentials></%1$sResult></%1$sResponse>"""
-                .formatted(action, S3Server.ACCESS_KEY, S3Server.SECRET_KEY, token, Instant.now().plusSeconds(seconds)));
+                <Expiration>%5$s</Expiration></Credentials></%1$sResult></%1$sResponse>""".formatted(
+                        action,
+                        S3Server.ACCESS_KEY,
+                        S3Server.SECRET_KEY,
+                        token,
+                        Instant.now().plusSeconds(seconds)));
     }
 
     /** For headers that S3Proxy does not implement. */

@@ -33,7 +33,9 @@ class SettingsTest {
         "http://127.0.0.1/lake, Put it in s3.endpoint"
     })
     void aBadUrlIsExplained(String url, String text) {
-        assertThatThrownBy(() -> Stores.checkUrl(url)).hasMessageContaining(text).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> Stores.checkUrl(url))
+                .hasMessageContaining(text)
+                .hasMessageNotContaining("hunter2");
     }
 
     @ParameterizedTest
@@ -50,6 +52,8 @@ class SettingsTest {
         "s3.sse.kms.key.id, alias/lake, Set s3.sse=aws:kms"
     })
     void aBadSettingIsExplained(String key, String value, String text) {
-        assertThatThrownBy(() -> S3Settings.of(Map.of(key, value))).hasMessageContainingAll(key, text).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> S3Settings.of(Map.of(key, value)))
+                .hasMessageContainingAll(key, text)
+                .hasMessageNotContaining("hunter2");
     }
 }

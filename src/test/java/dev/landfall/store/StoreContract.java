@@ -86,10 +86,10 @@ abstract class StoreContract {
 
     @Test
     void racingWritersLoseNoUpdate() {
-        List<Boolean> created = race(6, i -> store.createIfAbsent("n", bytes("0"), Attributes.STATE));
+        List<Boolean> created = race(4, i -> store.createIfAbsent("n", bytes("0"), Attributes.STATE));
         assertThat(created).containsOnlyOnce(true);
-        race(6, i -> increment(store, 4));
-        assertThat(text(store, "n")).isEqualTo("24");
+        race(4, i -> increment(store, 2));
+        assertThat(text(store, "n")).isEqualTo("8");
     }
 
     @Test

@@ -23,11 +23,22 @@ class WorkerControlIT {
         }
         assertThat(broker.read("lines", 1)).hasSize(1);
         Path file = folder.resolve("out");
-        try (ConnectWorker worker = ConnectWorker.builder(broker).kafkaVersion("3.9").start()) {
-            assertThat(worker.validate(Map.of("connector.class", "FileStreamSink", "topics", "lines", "tasks.max", "0")))
+        try (ConnectWorker worker =
+                ConnectWorker.builder(broker).kafkaVersion("3.9").start()) {
+            assertThat(worker.validate(
+                            Map.of("connector.class", "FileStreamSink", "topics", "lines", "tasks.max", "0")))
                     .containsOnlyKeys("tasks.max");
-            worker.create("lines", Map.of("connector.class", "FileStreamSink", "topics", "lines", "file", file.toString(),
-                    "value.converter", "org.apache.kafka.connect.storage.StringConverter"));
+            worker.create(
+                    "lines",
+                    Map.of(
+                            "connector.class",
+                            "FileStreamSink",
+                            "topics",
+                            "lines",
+                            "file",
+                            file.toString(),
+                            "value.converter",
+                            "org.apache.kafka.connect.storage.StringConverter"));
             worker.awaitRunning("lines", 1);
             worker.freeze();
             worker.thaw();
@@ -36,7 +47,8 @@ class WorkerControlIT {
             worker.stop("lines");
             worker.alterOffsets("lines", Map.of(new TopicPartition("lines", 0), 0L));
             worker.resume("lines");
-            await().atMost(Duration.ofMinutes(1)).until(() -> Files.readString(file).equals("one\none\n"));
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> Files.readString(file).equals("one\none\n"));
             worker.kill();
             assertThat(worker.isAlive()).isFalse();
         }
