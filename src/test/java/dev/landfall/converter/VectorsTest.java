@@ -18,7 +18,10 @@ class VectorsTest {
                 .count();
 
         String output = Jvm.output(Jvm.start(
-                FOLDER.resolve("Vectors.java").toString(), "check", LandfallAvroConverter.class.getName(), vectors.toString()));
+                FOLDER.resolve("Vectors.java").toString(),
+                "check",
+                LandfallAvroConverter.class.getName(),
+                vectors.toString()));
 
         assertThat(output).contains(checked + " of " + checked + " vectors match");
     }

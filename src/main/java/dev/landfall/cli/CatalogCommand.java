@@ -1,0 +1,19 @@
+package dev.landfall.cli;
+
+import dev.landfall.registry.Catalog;
+import picocli.CommandLine.Option;
+
+/** A subcommand that works on one catalog. */
+abstract class CatalogCommand extends Subcommand {
+    @Option(names = "--catalog", required = true, paramLabel = "C", description = CATALOG_HELP)
+    private String location = "";
+
+    abstract void run(Catalog catalog);
+
+    @Override
+    public final void run() {
+        try (Catalog catalog = openCatalog(location)) {
+            run(catalog);
+        }
+    }
+}

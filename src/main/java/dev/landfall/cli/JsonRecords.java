@@ -1,0 +1,76 @@
+package dev.landfall.cli;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.landfall.avro.BadValueException;
+import dev.landfall.avro.BinaryWriter;
+import dev.landfall.avro.Frame;
+import dev.landfall.avro.JsonText;
+import dev.landfall.avro.JsonToAvro;
+import dev.landfall.registry.SavedText;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Streams JSON lines, pretty-printed values or JSON arrays of records as Avro messages. */
+final class JsonRecords {
+    private final JsonParser parser;
+    private final int schemaId;
+    private final Schema schema;
+    private final JsonToAvro encoder;
+
+    /** If a record may itself be an array, an array in the input is one record. */
+    private final boolean arrayIsRecord;
+
+    private boolean inArray;
+    private int line;
+
+    JsonRecords(InputStream in, int schemaId, Schema schema) throws IOException {
+        this.parser = JsonText.parser(SavedText.reader(in));
+        this.schemaId = schemaId;
+        this.schema = schema;
+        this.encoder = new JsonToAvro(schema);
+        this.arrayIsRecord =
+                schema.isUnion() ? schema.getIndexNamed("array") != null : schema.getType() == Schema.Type.ARRAY;
+    }
+
+    /** The next message, or null at the end. A bad record is a {@link Refusal} that names its line and path. */
+    byte @Nullable [] next() throws IOException {
+        boolean started = false;
+        try {
+            if (!advance()) {
+                return null;
+            }
+            line = parser.currentTokenLocation().getLineNr();
+            started = true;
+            BinaryWriter out = Frame.start(schemaId, 256);
+            encoder.write(JsonText.read(parser), out);
+            return Frame.finish(out, schema);
+        } catch (BadValueException e) {
+            throw new Refusal("line " + line + ": " + e.getMessage());
+        } catch (JsonProcessingException e) {
+            throw new Refusal((started ? "line " + line + ": " : "")
+                    + JsonText.malformed(e).getMessage());
+        } catch (CharacterCodingException e) {
+            throw new Refusal(
+                    "at or after line " + parser.currentLocation().getLineNr() + ": " + SavedText.BAD_ENCODING);
+        }
+    }
+
+    /** The line on which the last record starts. */
+    int line() {
+        return line;
+    }
+
+    private boolean advance() throws IOException {
+        JsonToken token = parser.nextToken();
+        while (inArray ? token == JsonToken.END_ARRAY : token == JsonToken.START_ARRAY && !arrayIsRecord) {
+            inArray = !inArray;
+            token = parser.nextToken();
+        }
+        return token != null;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.landfall.cli;
+
+import dev.landfall.avro.BadValueException;
+import dev.landfall.registry.RegistryException;
+import dev.landfall.store.StoreException;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.apache.kafka.common.KafkaException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code landfall} command. A subcommand extends {@link Subcommand} and is listed here. */
+@Command(
+        name = "landfall",
+        description = "Manages a catalog of Avro schemas, and sends and shows Avro messages as JSON.",
+        subcommands = {SchemaCommands.class, RegistryCommands.class, ProduceCommand.class, ConsumeCommand.class},
+        versionProvider = Main.Version.class,
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {"0:Success", "1:A refusal or a failed check", "2:Wrong usage"})
+public final class Main {
+    final InputStream in;
+    final boolean terminal;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    private Main(InputStream in, boolean terminal) {
+        this.in = in;
+        this.terminal = terminal;
+    }
+
+    public static void main(String[] args) {
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "off");
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.log.dev.landfall", "warn");
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showThreadName", "false");
+        System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showLogName", "false");
+        // System.out would hide a closed pipe.
+        System.exit(run(args, System.in, new FileOutputStream(FileDescriptor.out), System.err, Progress.onTerminal()));
+    }
+
+    /** @param terminal whether a person is watching {@code err} */
+    static int run(String[] args, InputStream in, OutputStream out, OutputStream err, boolean terminal) {
+        CommandLine command = new CommandLine(new Main(in, terminal))
+                .setOut(new PrintWriter(out, false, StandardCharsets.UTF_8))
+                .setErr(new PrintWriter(err, true, StandardCharsets.UTF_8))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpWidth(100)
+                .setUsageHelpLongOptionsMaxWidth(30)
+                .setParameterExceptionHandler((e, given) -> wrongUsage(e))
+                .setExecutionExceptionHandler((e, failed, parsed) -> refuse(e, failed));
+        int exitCode = command.execute(args);
+        command.getOut().flush();
+        command.getErr().flush();
+        return exitCode;
+    }
+
+    private static int wrongUsage(ParameterException e) {
+        CommandLine command = e.getCommandLine();
+        command.getErr().println(e.getMessage());
+        UnmatchedArgumentException.printSuggestions(e, command.getErr());
+        if (command.getSubcommands().isEmpty()) {
+            command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        } else {
+            command.usage(command.getErr());
+        }
+        return CommandLine.ExitCode.USAGE;
+    }
+
+    /** Only a fault of ours gets a stack trace. */
+    private static int refuse(Exception e, CommandLine command) throws Exception {
+        if (!(e instanceof Refusal
+                || e instanceof RegistryException
+                || e instanceof BadValueException
+                || e instanceof StoreException
+                || e instanceof KafkaException)) {
+            throw e;
+        }
+        command.getOut().flush();
+        command.getErr().println("landfall: " + explain(e));
+        return CommandLine.ExitCode.SOFTWARE;
+    }
+
+    /** Kafka's clients put the reason in the innermost cause. */
+    static String explain(Throwable failure) {
+        String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+        Throwable cause = failure.getCause();
+        if (cause == null || failure instanceof RegistryException || failure instanceof StoreException) {
+            return message;
+        }
+        String reason = explain(cause);
+        return message.contains(reason) ? message : message + ": " + reason;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"landfall " + Objects.requireNonNullElse(version, "unknown")};
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.landfall.cli;
+
+import dev.landfall.registry.Catalog;
+import dev.landfall.registry.Compatibility;
+import dev.landfall.registry.RegistryFolder;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "registry",
+        description = "Changes the settings of a catalog's registries.",
+        subcommands = RegistryCommands.Change.class)
+final class RegistryCommands {
+
+    @Command(
+            name = "set",
+            description = "Changes a registry's settings and prints them. Creates the registry if it is new.")
+    static final class Change extends CatalogCommand {
+        @Parameters(paramLabel = "NAME", description = "The registry within the catalog.")
+        private String name = "";
+
+        @Option(
+                names = "--tracked",
+                arity = "1",
+                paramLabel = "true|false",
+                description = "Whether update sets take its schemas.")
+        private @Nullable Boolean tracked;
+
+        @Option(
+                names = "--compatibility",
+                paramLabel = "MODE",
+                description = "How a subject's new version is checked: ${COMPLETION-CANDIDATES}.")
+        private @Nullable Compatibility compatibility;
+
+        @Override
+        void run(Catalog catalog) {
+            RegistryFolder.Settings settings = catalog.registry(name).change(tracked, compatibility);
+            out().println(name + ": type=" + settings.type() + " tracked=" + settings.tracked() + " compatibility="
+                    + settings.compatibility());
+        }
+    }
+}

@@ -1,0 +1,284 @@
+package dev.landfall.cli;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.registry.Catalog;
+import dev.landfall.registry.RegistryException;
+import dev.landfall.registry.RegistryFolder;
+import dev.landfall.registry.RegistrySettings;
+import dev.landfall.registry.SavedText;
+import dev.landfall.registry.SchemaCreator;
+import dev.landfall.registry.SchemaImporter;
+import dev.landfall.registry.SchemaRegistry;
+import dev.landfall.registry.UpdateSet;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.avro.SchemaFormatter;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "schema",
+        description = "Creates, imports, lists and moves the schemas of a catalog.",
+        subcommands = {
+            SchemaCommands.Create.class,
+            SchemaCommands.Import.class,
+            SchemaCommands.ListAll.class,
+            SchemaCommands.Show.class,
+            SchemaCommands.Export.class,
+            SchemaCommands.Apply.class
+        })
+final class SchemaCommands {
+    private static final String REGISTRY_HELP = "The registry within the catalog (default: ${DEFAULT-VALUE}).";
+
+    @Command(name = "create", description = "Adds a schema and prints its ID. The same schema again gives the same ID.")
+    static final class Create extends CatalogCommand {
+        @Option(names = "--registry", paramLabel = "NAME", description = REGISTRY_HELP)
+        private String registry = Catalog.STANDALONE;
+
+        @Option(names = "--id", paramLabel = "N", description = "The ID to give it (default: the highest plus one).")
+        private @Nullable Integer id;
+
+        @Option(
+                names = "--subject",
+                paramLabel = "NAME",
+                description = "Make it this subject's next version, if it is compatible.")
+        private @Nullable String subject;
+
+        @Option(names = "--json", paramLabel = "TEXT", description = "The schema itself, in place of FILE.")
+        private @Nullable String json;
+
+        @Parameters(
+                arity = "0..1",
+                paramLabel = "FILE",
+                description = "An .avsc file or a registry's reply; - for standard input.")
+        private @Nullable Path file;
+
+        @Override
+        void run(Catalog catalog) {
+            if ((file == null) == (json == null)) {
+                throw wrongUsage("Give either FILE or --json");
+            }
+            String text = SavedText.unwrapSchema(file != null ? readText(file) : Objects.requireNonNull(json));
+            out().println(new SchemaCreator(catalog.registry(registry)).create(text, id, subject));
+        }
+    }
+
+    @Command(
+            name = "import",
+            description =
+                    "Copies schemas from a Confluent registry, with their IDs and references, and prints the IDs.")
+    static final class Import extends CatalogCommand {
+        @Option(names = "--from", required = true, paramLabel = "URL", description = "The Confluent registry.")
+        private String from = "";
+
+        @Option(names = "--registry", paramLabel = "NAME", description = REGISTRY_HELP)
+        private String registry = Catalog.CONFLUENT;
+
+        @Option(names = "--subject", paramLabel = "NAME", description = "Import one version of this subject.")
+        private @Nullable String subject;
+
+        @Option(
+                names = "--version",
+                paramLabel = "V",
+                description = "The subject's version: a number, or latest (the default).")
+        private @Nullable String version;
+
+        @Option(names = "--id", paramLabel = "N", description = "Import the schema with this ID.")
+        private @Nullable Integer id;
+
+        @Option(names = "--all", description = "Import every version of every subject.")
+        private boolean all;
+
+        @Override
+        void run(Catalog catalog) {
+            if (Stream.of(subject != null, id != null, all)
+                            .filter(given -> given)
+                            .count()
+                    != 1) {
+                throw wrongUsage("Give one of --subject, --id and --all");
+            }
+            if (version != null && (subject == null || !version.matches("latest|[1-9]\\d{0,8}"))) {
+                throw wrongUsage("--version needs --subject, and is a number from 1, or latest");
+            }
+            Map<String, Object> settings = settings();
+            settings.put(RegistrySettings.URL, registryUrl(from));
+            SchemaImporter importer = new SchemaImporter(settings, catalog.registry(registry));
+            if (subject != null) {
+                boolean latest = version == null || version.equals("latest");
+                importer.importVersion(subject, latest ? SchemaRegistry.LATEST : Integer.parseInt(version));
+            } else if (id != null) {
+                importer.importId(id);
+            } else {
+                importAll(importer).forEach(skipped -> err().println("Left out " + skipped));
+            }
+            importer.ids().forEach(out()::println);
+            err().println("Imported " + count(importer.added(), "new schema") + " into " + registry + "; "
+                    + (importer.ids().size() - importer.added()) + " already there.");
+        }
+
+        private List<String> importAll(SchemaImporter importer) {
+            try (Progress progress = progress("version")) {
+                return importer.importAll((done, total) -> progress.show(done, (double) done / total));
+            }
+        }
+    }
+
+    @Command(name = "list", description = "Lists each schema's registry, ID, subject and record name.")
+    static final class ListAll extends CatalogCommand {
+        private record Row(
+                String registry,
+                int id,
+                @Nullable String subject,
+                @Nullable Integer version,
+                String name) {}
+
+        @Option(names = "--registry", paramLabel = "NAME", description = "Only this registry (default: all).")
+        private @Nullable String registry;
+
+        @Option(names = "--json", description = "Print a JSON array.")
+        private boolean json;
+
+        private final List<String> damaged = new ArrayList<>();
+
+        @Override
+        void run(Catalog catalog) {
+            List<RegistryFolder> folders = catalog.registries().stream()
+                    .filter(folder -> registry == null || folder.name().equals(registry))
+                    .toList();
+            if (registry != null && folders.isEmpty()) {
+                throw new Refusal("the catalog has no registry named " + registry);
+            }
+            List<Row> rows = new ArrayList<>();
+            folders.forEach(folder -> addRows(folder, rows));
+            if (json) {
+                printJson(rows);
+            } else {
+                printTable(rows);
+            }
+            if (!damaged.isEmpty()) {
+                throw new Refusal(String.join("\n", damaged));
+            }
+        }
+
+        private void addRows(RegistryFolder folder, List<Row> rows) {
+            Map<Integer, List<Map.Entry<String, Integer>>> uses = new HashMap<>();
+            folder.subjects()
+                    .forEach((subject, versions) -> versions.forEach((version, id) ->
+                            uses.computeIfAbsent(id, key -> new ArrayList<>()).add(Map.entry(subject, version))));
+            for (int id : folder.ids()) {
+                String name;
+                try {
+                    name = folder.parse(folder.get(id)).getFullName();
+                } catch (RegistryException e) {
+                    damaged.add(String.valueOf(e.getMessage()));
+                    continue;
+                }
+                if (!uses.containsKey(id)) {
+                    rows.add(new Row(folder.name(), id, null, null, name));
+                }
+                for (Map.Entry<String, Integer> use : uses.getOrDefault(id, List.of())) {
+                    rows.add(new Row(folder.name(), id, use.getKey(), use.getValue(), name));
+                }
+            }
+        }
+
+        private void printJson(List<Row> rows) {
+            ArrayNode array = JsonNodeFactory.instance.arrayNode();
+            for (Row row : rows) {
+                ObjectNode item =
+                        array.addObject().put("registry", row.registry()).put("id", row.id());
+                item.put("subject", row.subject()).put("version", row.version()).put("name", row.name());
+            }
+            out().println(array.toPrettyString());
+        }
+
+        private void printTable(List<Row> rows) {
+            int registries =
+                    rows.stream().mapToInt(row -> row.registry().length()).reduce(8, Math::max);
+            int subjects =
+                    rows.stream().mapToInt(row -> dash(row.subject()).length()).reduce(7, Math::max);
+            String format = "%-" + registries + "s  %-10s  %-" + subjects + "s  %-7s  %s%n";
+            out().printf(format, "REGISTRY", "ID", "SUBJECT", "VERSION", "NAME");
+            rows.forEach(row -> out().printf(
+                            format, row.registry(), row.id(), dash(row.subject()), dash(row.version()), row.name()));
+        }
+
+        private static String dash(@Nullable Object cell) {
+            return Objects.toString(cell, "-");
+        }
+    }
+
+    @Command(name = "show", description = "Prints a schema, with the types it refers to written out.")
+    static final class Show extends CatalogCommand {
+        @Option(names = "--registry", paramLabel = "NAME", description = REGISTRY_HELP)
+        private String registry = Catalog.STANDALONE;
+
+        @Parameters(paramLabel = "ID", description = "The schema's ID.")
+        private int id;
+
+        @Override
+        void run(Catalog catalog) {
+            RegistryFolder folder = catalog.registry(registry);
+            out().println(SchemaFormatter.format("json/pretty", folder.parse(folder.get(id))));
+        }
+    }
+
+    @Command(
+            name = "export",
+            description = "Writes an update set: one file with the schemas of every tracked registry.")
+    static final class Export extends CatalogCommand {
+        @Parameters(paramLabel = "FILE", description = "The file to write; - for standard output.")
+        private Path file = Path.of("-");
+
+        @Override
+        void run(Catalog catalog) {
+            UpdateSet set = UpdateSet.of(catalog);
+            try {
+                if (isStandardStream(file)) {
+                    out().print(new String(set.toFile(), StandardCharsets.UTF_8));
+                } else {
+                    Files.write(file, set.toFile());
+                }
+            } catch (IOException e) {
+                throw Refusal.cannot("write", file, e);
+            }
+            err().println("Exported " + count(set.schemaCount(), "schema") + ".");
+        }
+    }
+
+    @Command(
+            name = "apply",
+            description = "Loads an update set and prints what it adds. On any conflict it changes nothing.")
+    static final class Apply extends CatalogCommand {
+        @Option(names = "--dry-run", description = "Only print what would be added.")
+        private boolean dryRun;
+
+        @Parameters(paramLabel = "FILE", description = "The update set; - for standard input.")
+        private Path file = Path.of("-");
+
+        @Override
+        void run(Catalog catalog) {
+            UpdateSet set = UpdateSet.parse(readText(file).getBytes(StandardCharsets.UTF_8));
+            UpdateSet.Plan plan = dryRun ? set.plan(catalog) : set.apply(catalog);
+            if (!plan.conflicts().isEmpty()) {
+                throw new Refusal("nothing was changed, because of "
+                        + count(plan.conflicts().size(), "conflict") + ":\n  " + String.join("\n  ", plan.conflicts()));
+            }
+            plan.additions().forEach(out()::println);
+            err().println((dryRun ? "Would make " : "Made ")
+                    + count(plan.additions().size(), "addition") + ".");
+        }
+    }
+}

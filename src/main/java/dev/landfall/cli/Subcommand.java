@@ -1,0 +1,129 @@
+package dev.landfall.cli;
+
+import dev.landfall.avro.BadValueException;
+import dev.landfall.registry.Catalog;
+import dev.landfall.registry.RegistrySettings;
+import dev.landfall.registry.SavedText;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** What every subcommand has: {@code --config}, the standard streams, and reading files. To fail, throw a {@link Refusal}. */
+abstract class Subcommand implements Runnable {
+    static final String CATALOG_HELP = "The catalog: a folder or s3://bucket/prefix.";
+
+    private static final int MAX_FILE_BYTES = 256 << 20;
+
+    @Spec
+    private @Nullable CommandSpec spec;
+
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "Properties for Kafka, S3 and the registry. Secrets go here.")
+    private @Nullable Path config;
+
+    /** For results. */
+    final PrintWriter out() {
+        return spec().commandLine().getOut();
+    }
+
+    /** For messages. */
+    final PrintWriter err() {
+        return spec().commandLine().getErr();
+    }
+
+    final Progress progress(String unit) {
+        return new Progress(err(), main().terminal, unit);
+    }
+
+    final ParameterException wrongUsage(String message) {
+        return new ParameterException(spec().commandLine(), message);
+    }
+
+    /** The properties of {@code --config}, in a map that the caller may change. */
+    final Map<String, Object> settings() {
+        Map<String, Object> settings = new HashMap<>();
+        if (config != null) {
+            Properties properties = new Properties();
+            try {
+                properties.load(new StringReader(readText(config)));
+            } catch (IOException | IllegalArgumentException e) {
+                throw new Refusal(config + " is not a properties file: " + e.getMessage());
+            }
+            properties.forEach((key, value) -> settings.put(key.toString(), value));
+        }
+        return settings;
+    }
+
+    final Catalog openCatalog(String location) {
+        Map<String, Object> settings = settings();
+        settings.put(RegistrySettings.CATALOG_URL, storeUrl(location));
+        return Catalog.open(settings);
+    }
+
+    /** At a shell, unlike in a worker, a relative path has a clear meaning. */
+    final String storeUrl(String location) {
+        if (location.isBlank()) {
+            throw wrongUsage("A folder or URL must not be empty");
+        }
+        return location.matches("[A-Za-z][A-Za-z0-9+.-]+:/.*")
+                ? location
+                : Path.of(location).toAbsolutePath().normalize().toString();
+    }
+
+    final String registryUrl(String url) {
+        if (url.contains("@")) {
+            throw wrongUsage("Other users can see a command line: give the login in --config, as"
+                    + " basic.auth.credentials.source=USER_INFO and basic.auth.user.info");
+        }
+        return url;
+    }
+
+    /** Opens a file; {@code -} is standard input. */
+    final InputStream open(Path file) throws IOException {
+        return isStandardStream(file) ? main().in : Files.newInputStream(file);
+    }
+
+    static boolean isStandardStream(Path file) {
+        return file.toString().equals("-");
+    }
+
+    final String readText(Path file) {
+        try (InputStream in = open(file)) {
+            byte[] content = in.readNBytes(MAX_FILE_BYTES);
+            if (in.read() >= 0) {
+                throw new Refusal(file + " is larger than 256 MiB");
+            }
+            return SavedText.decode(content);
+        } catch (IOException e) {
+            throw Refusal.cannot("read", file, e);
+        } catch (BadValueException e) {
+            throw new Refusal(file + ": " + e.getMessage());
+        }
+    }
+
+    static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    private Main main() {
+        return (Main) spec().root().userObject();
+    }
+
+    private CommandSpec spec() {
+        return Objects.requireNonNull(spec);
+    }
+}
