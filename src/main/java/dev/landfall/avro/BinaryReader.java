@@ -91,7 +91,11 @@ public final class BinaryReader {
     }
 
     public double readDouble() {
-        return Double.longBitsToDouble((long) LONGS.get(bytes, skip(Double.BYTES)));
+        return Double.longBitsToDouble(readLittleEndianLong());
+    }
+
+    public long readLittleEndianLong() {
+        return (long) LONGS.get(bytes, skip(Long.BYTES));
     }
 
     /** Reads the length of a string or of bytes, and checks that so many follow. */

@@ -1,0 +1,100 @@
+package dev.landfall.commit;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.table.PathNames;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * What the target remembers of a connector: the generation of each partition, which rises when its offsets are altered
+ * on purpose, and which topics are flat change streams.
+ */
+public final class ConnectorState {
+    private static final String ALL = "generation";
+    private static final String PARTITIONS = "partitionRaises";
+    private static final String FLAT_TOPICS = "flatTopics";
+
+    private final ObjectNode json;
+
+    private ConnectorState(ObjectNode json) {
+        this.json = json;
+    }
+
+    public static ConnectorState read(Target target, String connector) {
+        return new ConnectorState(readChecked(target, connector).json());
+    }
+
+    /** Raises the generation of the given partitions, by topic, or of all if none is given. */
+    public static void raise(Target target, String connector, Map<String, ? extends Collection<Integer>> partitions) {
+        update(target, connector, json -> {
+            if (partitions.isEmpty()) {
+                json.put(ALL, json.path(ALL).asLong() + 1);
+            }
+            partitions.forEach((topic, numbers) -> {
+                ObjectNode raises = json.withObjectProperty(PARTITIONS).withObjectProperty(topic);
+                numbers.forEach(number ->
+                        raises.put(number.toString(), raises.path(number.toString()).asLong() + 1));
+            });
+        });
+    }
+
+    /** Adds to {@link #flatTopics}. */
+    public static void rememberFlatTopics(Target target, String connector, Map<String, String> tables) {
+        update(target, connector, json -> tables.forEach(json.withObjectProperty(FLAT_TOPICS)::put));
+    }
+
+    public long generation(String topic, int partition) {
+        return json.path(ALL).asLong()
+                + json.path(PARTITIONS)
+                        .path(topic)
+                        .path(Integer.toString(partition))
+                        .asLong();
+    }
+
+    public boolean hasGenerationsOf(ConnectorState other) {
+        return json.path(ALL).asLong() == other.json.path(ALL).asLong()
+                && json.path(PARTITIONS).equals(other.json.path(PARTITIONS));
+    }
+
+    /** Topics that carry flat change streams, each with what its tombstones need to find their table. */
+    public Map<String, String> flatTopics() {
+        Map<String, String> tables = new HashMap<>();
+        json.path(FLAT_TOPICS)
+                .properties()
+                .forEach(entry -> tables.put(entry.getKey(), entry.getValue().asText()));
+        return tables;
+    }
+
+    static String key(String connector) {
+        return Target.STATE + "connectors/" + PathNames.of(connector) + ".json";
+    }
+
+    /** A change whose first try won unseen is made twice, which does no harm to either kind of change. */
+    private static void update(Target target, String connector, Consumer<ObjectNode> change) {
+        Retrier.Tries tries = target.retrier().tries();
+        Target.State state;
+        do {
+            state = readChecked(target, connector);
+            state.json().put(ALL, state.json().path(ALL).asLong());
+            change.accept(state.json());
+        } while (!target.tryReplace(key(connector), state.version(), state.json(), tries));
+    }
+
+    private static Target.State readChecked(Target target, String connector) {
+        Target.State state = target.readState(key(connector));
+        try {
+            if (state.version() != null) {
+                StateJson.number(state.json(), ALL);
+            }
+            for (JsonNode raises : state.json().path(PARTITIONS)) {
+                raises.fieldNames().forEachRemaining(partition -> StateJson.number(raises, partition));
+            }
+        } catch (IllegalArgumentException e) {
+            throw StateJson.damaged(target.pathOf(key(connector)), e.getMessage(), e);
+        }
+        return state;
+    }
+}

@@ -1,0 +1,35 @@
+package dev.landfall.commit;
+
+import dev.landfall.table.Field;
+import dev.landfall.table.FileFormat;
+import dev.landfall.table.HeaderColumn;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that shape a connector's files.
+ *
+ * @param kafkaColumns the columns that follow a table's own in every spooled row
+ */
+public record LandingOptions(
+        String connector,
+        Layout layout,
+        FileFormat format,
+        long maxFileBytes,
+        long maxFileRows,
+        List<HeaderColumn> headerColumns,
+        List<Field> kafkaColumns,
+        boolean checkTopicRecreation,
+        Dfm dfm) {
+
+    /** The settings of the .dfm. An endpoint or type that is null comes from the records. */
+    public record Dfm(
+            boolean enabled,
+            boolean extensions,
+            Map<String, String> customInfo,
+            @Nullable String endpoint,
+            @Nullable String endpointType,
+            String endpointUser,
+            String server) {}
+}

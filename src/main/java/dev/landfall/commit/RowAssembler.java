@@ -1,0 +1,181 @@
+package dev.landfall.commit;
+
+import dev.landfall.avro.BinaryReader;
+import dev.landfall.avro.BinaryWriter;
+import dev.landfall.table.Batch;
+import dev.landfall.table.Change;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Field;
+import dev.landfall.table.HeaderColumn;
+import dev.landfall.table.Kind;
+import dev.landfall.table.LooseRows;
+import dev.landfall.table.Shape;
+import dev.landfall.table.Source;
+import dev.landfall.table.SpooledRow;
+import dev.landfall.table.ValueText;
+import dev.landfall.table.Values;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Makes the rows of one group's files from spooled rows: adds the header columns, and lays out what had no place. */
+final class RowAssembler {
+    private static final int SEQUENCE_DIGITS = 35;
+    private static final int ABSENT = -1;
+
+    private final List<Source> sources;
+    private final boolean changes;
+    private final List<HeaderColumn> header;
+    private final List<Field> own;
+    private final List<Field> columns = new ArrayList<>();
+    private final Map<String, Integer> indexOfName = new HashMap<>();
+    private final int maskBytes;
+    private final int[] valueAt;
+    private final BinaryWriter out = new BinaryWriter();
+    private final BinaryReader assembled = new BinaryReader();
+
+    RowAssembler(Batch batch, FileGroups.Group group, LandingOptions options) {
+        sources = batch.sources();
+        changes = group.changes();
+        header = changes ? options.headerColumns() : List.of();
+        own = group.structure().columns();
+        valueAt = new int[own.size()];
+        maskBytes = (header.size() + own.size() + options.kafkaColumns().size() + 7) / 8;
+        for (HeaderColumn column : header) {
+            Field field = column.field();
+            boolean longMask = column == HeaderColumn.CHANGE_MASK && maskBytes > field.type().size();
+            columns.add(longMask ? new Field(field.name(), ColumnType.sized(Kind.BYTES, maskBytes)) : field);
+        }
+        for (Field column : own) {
+            indexOfName.put(column.name(), indexOfName.size());
+            columns.add(changes ? new Field(column.name(), column.type().orNull()) : column);
+        }
+        columns.addAll(options.kafkaColumns());
+    }
+
+    List<Field> columns() {
+        return columns;
+    }
+
+    /** The result is valid until the next call, or until the row moves. */
+    BinaryReader assemble(SpooledRow row, long changeMillis) {
+        Shape shape = row.shape();
+        BinaryReader in = row.columns();
+        if (!changes && shape.form() == Shape.Form.TYPED) {
+            return in;
+        }
+        out.truncate(0);
+        Change change = row.change();
+        BitSet mask = change == null ? new BitSet() : change.mask();
+        if (shape.form() != Shape.Form.TYPED) {
+            mask = locateValues(shape, in, mask, change != null && change.wholeRow());
+        }
+        for (HeaderColumn column : header) {
+            writeHeader(column, row, Objects.requireNonNull(change), mask, changeMillis);
+        }
+        if (shape.form() != Shape.Form.TYPED) {
+            writeLocatedValues(shape, in);
+        }
+        out.writeRaw(in.array(), in.position(), in.remaining());
+        return assembled.reset(out.array(), 0, out.size());
+    }
+
+    /** Finds each column's value in the row, and gives the row's mask in terms of the columns. */
+    private BitSet locateValues(Shape shape, BinaryReader in, BitSet rowMask, boolean wholeRow) {
+        Arrays.fill(valueAt, ABSENT);
+        BitSet mask = new BitSet();
+        mask.set(0, own.size(), wholeRow);
+        boolean loose = shape.form() == Shape.Form.LOOSE;
+        List<Field> keyColumns = shape.structure().columns();
+        int count = loose ? in.readInt() : keyColumns.size();
+        for (int i = 0; i < count; i++) {
+            // A field with no column has only ever been null.
+            Integer column = indexOfName.get(loose ? in.readString() : keyColumns.get(i).name());
+            if (column != null) {
+                valueAt[column] = in.position();
+                mask.set(column, rowMask.get(i));
+            }
+            if (loose) {
+                LooseRows.skipValue(LooseRows.readTag(in), in);
+            } else {
+                Values.skip(keyColumns.get(i).type().orNull(), in);
+            }
+        }
+        return mask;
+    }
+
+    private void writeLocatedValues(Shape shape, BinaryReader in) {
+        int end = in.position();
+        for (int column = 0; column < valueAt.length; column++) {
+            ColumnType type = own.get(column).type();
+            if (valueAt[column] == ABSENT) {
+                out.writeLong(0);
+                continue;
+            }
+            in.seek(valueAt[column]);
+            if (shape.form() == Shape.Form.KEY_ONLY) {
+                Values.copy(type.orNull(), in, out);
+                continue;
+            }
+            LooseRows.Tag tag = LooseRows.readTag(in);
+            out.writeLong(tag == LooseRows.Tag.NULL ? 0 : 1);
+            if (tag != LooseRows.Tag.NULL) {
+                LooseRows.convert(tag, in, type.kind(), out);
+            }
+        }
+        in.seek(end);
+    }
+
+    private void writeHeader(HeaderColumn column, SpooledRow row, Change change, BitSet mask, long changeMillis) {
+        switch (column) {
+            case CHANGE_SEQ -> writeSequence(row, changeMillis);
+            case CHANGE_OPER -> {
+                out.writeLong(1);
+                out.writeByte(change.operation().name().charAt(0));
+            }
+            case CHANGE_MASK -> writeMask(mask);
+            case STREAM_POSITION -> out.writeString(change.position());
+            case OPERATION -> out.writeString(change.operation().name());
+            case TRANSACTION_ID -> {
+                out.writeLong(change.transaction() == null ? 0 : 1);
+                if (change.transaction() != null) {
+                    out.writeString(change.transaction());
+                }
+            }
+            case TIMESTAMP -> {
+                out.writeLong(change.commitMicros() == Batch.NO_TIME ? 0 : 1);
+                if (change.commitMicros() != Batch.NO_TIME) {
+                    out.writeLong(change.commitMicros());
+                }
+            }
+        }
+    }
+
+    private void writeSequence(SpooledRow row, long changeMillis) {
+        long millis = Math.max(0, changeMillis);
+        LocalDateTime time = LocalDateTime.ofEpochSecond(millis / 1000, 0, ZoneOffset.UTC);
+        out.writeLong(SEQUENCE_DIGITS);
+        ValueText.padded(time.getYear() * 10_000L + time.getMonthValue() * 100L + time.getDayOfMonth(), 8, out);
+        ValueText.padded(time.getHour() * 10_000L + time.getMinute() * 100L + time.getSecond(), 6, out);
+        ValueText.padded(millis % 1000 / 10, 2, out);
+        ValueText.padded(sources.get(row.source()).partition(), 5, out);
+        ValueText.padded(row.offset(), 14, out);
+    }
+
+    private void writeMask(BitSet mask) {
+        out.writeLong(maskBytes);
+        int at = out.reserve(maskBytes);
+        byte[] bytes = out.array();
+        Arrays.fill(bytes, at, at + maskBytes, (byte) 0);
+        for (int column = mask.nextSetBit(0); column >= 0; column = mask.nextSetBit(column + 1)) {
+            int bit = header.size() + column;
+            bytes[at + maskBytes - 1 - bit / 8] |= (byte) (1 << bit % 8);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.landfall.commit;
+
+import dev.landfall.store.Upload;
+import dev.landfall.table.Batch;
+import dev.landfall.table.Change;
+import dev.landfall.table.Field;
+import dev.landfall.table.Operation;
+import dev.landfall.table.Shape;
+import dev.landfall.table.SpooledRow;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What one data file holds, gathered as its rows are written. */
+final class StagedFile {
+
+    /** A file's rows from one Kafka partition. */
+    static final class Range {
+        final int source;
+        final long firstOffset;
+        long lastOffset;
+        long rows;
+
+        Range(int source, long firstOffset) {
+            this.source = source;
+            this.firstOffset = firstOffset;
+        }
+    }
+
+    final FileGroups.Group group;
+    final List<Field> columns;
+    final long startMillis;
+    final Map<Integer, Range> ranges = new TreeMap<>();
+    final Map<Operation, Long> operations = new EnumMap<>(Operation.class);
+    final Set<String> unavailableColumns = new TreeSet<>();
+    long rows;
+    long spooledBytes;
+    long firstRowMillis = Batch.NO_TIME;
+    long lastRowMillis = Batch.NO_TIME;
+    boolean lastSnapshotRow;
+    long endMillis;
+    Upload.Stored stored = new Upload.Stored(0, "");
+
+    private @Nullable Range lastRange;
+    private boolean showsDdl;
+    private long earliestMillis = Long.MAX_VALUE;
+    private long latestMillis = Batch.NO_TIME;
+
+    StagedFile(FileGroups.Group group, List<Field> columns, long startMillis) {
+        this.group = group;
+        this.columns = columns;
+        this.startMillis = startMillis;
+    }
+
+    void add(SpooledRow row) {
+        Range range = lastRange;
+        if (range == null || range.source != row.source()) {
+            range = ranges.computeIfAbsent(row.source(), source -> new Range(source, row.offset()));
+            lastRange = range;
+        }
+        range.lastOffset = row.offset();
+        range.rows++;
+        lastRowMillis = row.eventMillis();
+        if (rows++ == 0) {
+            firstRowMillis = lastRowMillis;
+        }
+        spooledBytes += row.byteCount();
+        Change change = row.change();
+        if (change != null) {
+            addChange(change, row.shape());
+        }
+    }
+
+    private void addChange(Change change, Shape shape) {
+        if (shape.role() == Shape.Role.CHANGE) {
+            operations.merge(change.operation(), 1L, Long::sum);
+        }
+        if (!change.unavailable().isEmpty()) {
+            unavailableColumns.addAll(change.unavailable());
+        }
+        lastSnapshotRow |= change.lastSnapshotRow();
+        // Other rows borrow or infer their structure, which says nothing of the source's at their time.
+        if (shape.form() == Shape.Form.TYPED) {
+            showsDdl = true;
+            earliestMillis = Math.min(earliestMillis, change.commitMillis());
+            latestMillis = Math.max(latestMillis, change.commitMillis());
+        }
+    }
+
+    TableVersions.Period period(int versionSeen) {
+        String sourceTable = group.origin().endpoint() + "/" + group.origin().table();
+        return showsDdl
+                ? new TableVersions.Period(sourceTable, earliestMillis, latestMillis, versionSeen)
+                : new TableVersions.Period("", firstRowMillis, lastRowMillis, versionSeen);
+    }
+}

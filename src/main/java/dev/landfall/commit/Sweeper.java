@@ -1,0 +1,84 @@
+package dev.landfall.commit;
+
+import dev.landfall.store.ObjectStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Clears what crashed tasks left in staging. Age only says when to look. What makes deleting safe is the epoch: once it
+ * has risen no batch of an older one can commit, and those that did are published first.
+ */
+public final class Sweeper {
+    private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+    private static final Pattern STAGED_KEY = Pattern.compile(Pattern.quote(Target.STAGING) + "([^/]+)/(\\d{1,18})/.*");
+
+    private final Target target;
+    private final long ageMillis;
+
+    public Sweeper(Target target, long ageMillis) {
+        this.target = target;
+        this.ageMillis = ageMillis;
+    }
+
+    /** A table that cannot be swept is logged and left for the next time; its own task reports the fault. */
+    public void sweep() {
+        long oldest = target.clock().nowMillis() - ageMillis;
+        Set<String> tables = new TreeSet<>();
+        Consumer<ObjectStore.Entry> note = entry -> {
+            Matcher key = STAGED_KEY.matcher(entry.key());
+            if (entry.modifiedMillis() < oldest && key.matches()) {
+                tables.add(key.group(1));
+            }
+        };
+        orWarn("staging", () -> target.retrier().run(() -> target.store().list(Target.STAGING, note)));
+        orWarn("uploads", () -> target.retrier().run(() -> target.store().listUnfinishedUploads(Target.STAGING, note)));
+        tables.forEach(table -> orWarn(table, () -> sweep(table)));
+    }
+
+    private static void orWarn(String what, Runnable step) {
+        try {
+            step.run();
+        } catch (LandingException e) {
+            LOG.warn("Cannot sweep {}: {}", what, e.getMessage());
+        }
+    }
+
+    private void sweep(String table) {
+        Retrier.Tries tries = target.retrier().tries();
+        Ledger ledger;
+        do {
+            ledger = Ledger.read(target, table);
+            ledger.raiseEpoch();
+        } while (!ledger.tryWrite(tries));
+        ledger.pending().forEach(new Publisher(target)::publish);
+
+        String folder = Target.STAGING + table + "/";
+        long epoch = ledger.epoch();
+        List<String> orphans = new ArrayList<>();
+        target.retrier().run(() -> target.store().list(folder, entry -> {
+            if (epochOf(entry) < epoch) {
+                orphans.add(entry.key());
+            }
+        }));
+        orphans.forEach(key -> target.retrier().run(() -> target.store().delete(key)));
+        Set<Long> epochsWithUploads = new TreeSet<>();
+        target.retrier()
+                .run(() -> target.store().listUnfinishedUploads(folder, entry -> epochsWithUploads.add(epochOf(entry))));
+        epochsWithUploads.stream()
+                .filter(old -> old < epoch)
+                .forEach(old -> target.retrier().run(() -> target.store().abortUploads(folder + old + "/")));
+        LOG.info("Swept the staging of {}: deleted {} objects from before epoch {}", table, orphans.size(), epoch);
+    }
+
+    private static long epochOf(ObjectStore.Entry entry) {
+        Matcher key = STAGED_KEY.matcher(entry.key());
+        return key.matches() ? Long.parseLong(key.group(2)) : Long.MAX_VALUE;
+    }
+}

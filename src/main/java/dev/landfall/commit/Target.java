@@ -1,0 +1,49 @@
+package dev.landfall.commit;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.store.ObjectStore;
+import dev.landfall.store.StoreException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The place where files land, with the means to reach it patiently. */
+public record Target(ObjectStore store, Retrier retrier, Clock clock) {
+    public static final String STATE = "_landfall/";
+
+    static final String STAGING = STATE + "staging/";
+
+    /** A state file as read. {@code version} is null if there is none yet. */
+    record State(ObjectNode json, @Nullable String version) {}
+
+    Optional<ObjectStore.Versioned> read(String key) {
+        return retrier.get(() -> Optional.ofNullable(store.read(key)));
+    }
+
+    State readState(String key) {
+        return read(key)
+                .map(stored -> new State(StateJson.parse(stored.content(), pathOf(key)), stored.version()))
+                .orElseGet(() -> new State(StateJson.create(), null));
+    }
+
+    /**
+     * One try at replacing a state file. False means a conflict or an unknown outcome, after a random wait: the caller
+     * reads again, and may find its own write.
+     */
+    boolean tryReplace(String key, @Nullable String version, ObjectNode next, Retrier.Tries tries) {
+        // The revision makes each content new, so a version that is a hash of the content never comes back.
+        next.put("revision", next.path("revision").asLong() + 1);
+        try {
+            if (store.compareAndSwap(key, version, StateJson.bytes(next))) {
+                return true;
+            }
+            tries.pause();
+        } catch (StoreException e) {
+            tries.failed(e);
+        }
+        return false;
+    }
+
+    String pathOf(String key) {
+        return store.location() + "/" + key;
+    }
+}

@@ -1,0 +1,139 @@
+package dev.landfall.format;
+
+import dev.landfall.avro.BinaryReader;
+import dev.landfall.avro.BinaryWriter;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Field;
+import dev.landfall.table.Kind;
+import dev.landfall.table.Printer;
+import dev.landfall.table.ValueText;
+import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Delimited text. Text is always quoted and nothing else is, so empty text differs from null. */
+final class CsvFormat extends TextFormat {
+    private static final Pattern PLAIN_TITLE = Pattern.compile("\\w[\\w:.-]*");
+    private static final String FORMULA_STARTS = "=+-@\t\r\n";
+
+    private final CsvOptions options;
+    private final byte[] fieldDelimiter;
+    private final byte[] recordDelimiter;
+    private final byte[] nullValue;
+    private final byte quote;
+    private final byte escape;
+
+    CsvFormat(CsvOptions options, Compression compression) {
+        super(".csv", "text/csv; charset=utf-8", 1.4, compression);
+        this.options = options;
+        this.fieldDelimiter = options.fieldDelimiter().getBytes(StandardCharsets.UTF_8);
+        this.recordDelimiter = options.recordDelimiter().getBytes(StandardCharsets.UTF_8);
+        this.nullValue = options.nullValue().getBytes(StandardCharsets.UTF_8);
+        this.quote = (byte) options.quote();
+        this.escape = (byte) options.escape();
+    }
+
+    @Override
+    Printer begin(List<Field> columns, BinaryWriter out) {
+        BinaryWriter scratch = new BinaryWriter();
+        Printer[] cells = new Printer[columns.size()];
+        boolean[] nullable = new boolean[cells.length];
+        for (int i = 0; i < cells.length; i++) {
+            cells[i] = cell(columns.get(i).type(), scratch);
+            nullable[i] = columns.get(i).type().nullable();
+            if (options.header() != CsvOptions.Header.NONE) {
+                writeTitle(columns.get(i), out);
+                out.writeRaw(i + 1 < cells.length ? fieldDelimiter : recordDelimiter);
+            }
+        }
+        return (row, line) -> {
+            for (int i = 0; i < cells.length; i++) {
+                if (nullable[i] && row.readLong() == 0) {
+                    line.writeRaw(nullValue);
+                } else {
+                    cells[i].print(row, line);
+                }
+                byte[] delimiter = i + 1 < cells.length ? fieldDelimiter : recordDelimiter;
+                if (delimiter.length == 1) {
+                    line.writeByte(delimiter[0]);
+                } else {
+                    line.writeRaw(delimiter);
+                }
+            }
+        };
+    }
+
+    /** Plain names go without quotes, as in Qlik's files. */
+    private void writeTitle(Field column, BinaryWriter out) {
+        String title = column.name();
+        if (options.header() == CsvOptions.Header.NAMES_AND_TYPES) {
+            ColumnType type = column.type();
+            title += ":" + type.kind().dfmName()
+                    + (type.kind() == Kind.DECIMAL ? "(" + type.size() + "," + type.scale() + ")" : "");
+        }
+        String special = options.fieldDelimiter() + options.recordDelimiter() + options.quote() + options.escape();
+        byte[] utf8 = title.getBytes(StandardCharsets.UTF_8);
+        if (PLAIN_TITLE.matcher(title).matches()
+                && title.chars().noneMatch(c -> special.indexOf(c) >= 0)
+                && !title.equals(options.nullValue())) {
+            out.writeRaw(utf8);
+        } else {
+            writeQuoted(utf8, 0, utf8.length, options.guardFormulas(), out);
+        }
+    }
+
+    private Printer cell(ColumnType type, BinaryWriter scratch) {
+        Printer text = ValueText.of(type);
+        return switch (type.kind()) {
+            case STRING -> this::printString;
+            case BYTES, JSON, STRUCT, LIST, MAP, UNION ->
+                (in, out) -> {
+                    scratch.truncate(0);
+                    text.print(in, scratch);
+                    writeQuoted(scratch.array(), 0, scratch.size(), false, out);
+                };
+            default -> text;
+        };
+    }
+
+    private void printString(BinaryReader in, BinaryWriter out) {
+        int from = in.skip(in.readLength());
+        writeQuoted(in.array(), from, in.position(), options.guardFormulas(), out);
+    }
+
+    private void writeQuoted(byte[] text, int from, int to, boolean guard, BinaryWriter out) {
+        out.writeByte(quote);
+        if (guard && from < to && FORMULA_STARTS.indexOf(text[from]) >= 0) {
+            if (quote == '\'' || escape == '\'') {
+                out.writeByte(escape);
+            }
+            out.writeByte('\'');
+        }
+        int copied = from;
+        for (int i = from; i < to; i++) {
+            if (text[i] == quote || text[i] == escape) {
+                out.writeRaw(text, copied, i - copied);
+                out.writeByte(escape);
+                copied = i;
+            }
+        }
+        out.writeRaw(text, copied, to - copied);
+        out.writeByte(quote);
+    }
+
+    @Override
+    public Map<String, Object> dfmFormatInfo() {
+        Map<String, Object> delimited = new LinkedHashMap<>();
+        delimited.put("fieldDelimiter", options.fieldDelimiter());
+        delimited.put("recordDelimiter", options.recordDelimiter());
+        delimited.put("nullValue", options.nullValue());
+        delimited.put("quoteChar", String.valueOf(options.quote()));
+        delimited.put("escapeChar", String.valueOf(options.escape()));
+        Map<String, Object> info = new LinkedHashMap<>();
+        info.put("format", "delimited");
+        info.put("options", delimited);
+        return info;
+    }
+}

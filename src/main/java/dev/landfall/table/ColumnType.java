@@ -1,0 +1,72 @@
+package dev.landfall.table;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The type of a column or of a part of one. A nullable value is encoded as the Avro union of null and the type.
+ *
+ * @param size a decimal's precision, or the declared length of text or bytes; 0 if unknown
+ * @param parts a struct's fields, a list's element, a map's key and value, or a union's branches
+ */
+public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<Field> parts) {
+    public static final int MAX_PRECISION = 38;
+
+    public static ColumnType of(Kind kind) {
+        return sized(kind, 0);
+    }
+
+    public static ColumnType sized(Kind kind, int length) {
+        return new ColumnType(kind, false, length, 0, List.of());
+    }
+
+    public static ColumnType decimal(int precision, int scale) {
+        return new ColumnType(Kind.DECIMAL, false, precision, scale, List.of());
+    }
+
+    public static ColumnType struct(List<Field> fields) {
+        return nested(Kind.STRUCT, fields);
+    }
+
+    public static ColumnType list(ColumnType element) {
+        return nested(Kind.LIST, List.of(new Field("element", element)));
+    }
+
+    public static ColumnType map(ColumnType key, ColumnType value) {
+        return nested(Kind.MAP, List.of(new Field("key", key), new Field("value", value)));
+    }
+
+    public static ColumnType union(List<ColumnType> branches) {
+        return nested(
+                Kind.UNION,
+                IntStream.range(0, branches.size())
+                        .mapToObj(i -> new Field("member" + i, branches.get(i)))
+                        .toList());
+    }
+
+    private static ColumnType nested(Kind kind, List<Field> parts) {
+        return new ColumnType(kind, false, 0, 0, List.copyOf(parts));
+    }
+
+    public ColumnType orNull() {
+        return nullable ? this : new ColumnType(kind, true, size, scale, parts);
+    }
+
+    public ColumnType required() {
+        return nullable ? new ColumnType(kind, false, size, scale, parts) : this;
+    }
+
+    public ColumnType part(int index) {
+        return parts.get(index).type();
+    }
+
+    /** The {@code length} of a .dfm column. */
+    public int dfmLength() {
+        return kind == Kind.STRING || kind == Kind.BYTES ? size : kind.dfmLength();
+    }
+
+    /** The {@code precision} of a .dfm column. */
+    public int dfmPrecision() {
+        return kind == Kind.DECIMAL ? size : 0;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.landfall.table;
+
+import java.util.Locale;
+
+/** The parts of a Kafka record that can land after a table's own columns, in their order. */
+public enum KafkaColumn {
+    /** Always text, so that a table's structure does not depend on which records have a key. */
+    KEY(ColumnType.of(Kind.STRING).orNull()),
+    TOPIC(ColumnType.of(Kind.STRING)),
+    PARTITION(ColumnType.of(Kind.INT32)),
+    OFFSET(ColumnType.of(Kind.INT64)),
+    TIMESTAMP(ColumnType.of(Kind.TIMESTAMP_MICROS).orNull()),
+    HEADERS(ColumnType.of(Kind.JSON));
+
+    private final ColumnType type;
+
+    KafkaColumn(ColumnType type) {
+        this.type = type;
+    }
+
+    public Field field() {
+        return new Field("kafka__" + name().toLowerCase(Locale.ROOT), type);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.landfall.table;
+
+import dev.landfall.avro.BinaryReader;
+import dev.landfall.avro.BinaryWriter;
+
+/** Passes over values of checked rows. */
+public final class Values {
+    private Values() {}
+
+    public static void copy(ColumnType type, BinaryReader in, BinaryWriter out) {
+        int from = in.position();
+        skip(type, in);
+        out.writeRaw(in.array(), from, in.position() - from);
+    }
+
+    public static void skip(ColumnType type, BinaryReader in) {
+        if (type.nullable() && in.readLong() == 0) {
+            return;
+        }
+        switch (type.kind()) {
+            case FLOAT -> in.skip(Float.BYTES);
+            case DOUBLE -> in.skip(Double.BYTES);
+            case DECIMAL, STRING, BYTES, JSON -> in.skip(in.readLength());
+            case STRUCT -> skipParts(type, in);
+            case LIST, MAP -> {
+                for (long count = in.readLong(); count != 0; count = in.readLong()) {
+                    for (long i = 0; i < count; i++) {
+                        skipParts(type, in);
+                    }
+                }
+            }
+            case UNION -> skip(type.part(in.readInt()), in);
+            default -> in.readLong();
+        }
+    }
+
+    private static void skipParts(ColumnType type, BinaryReader in) {
+        for (Field part : type.parts()) {
+            skip(part.type(), in);
+        }
+    }
+}
