@@ -1,0 +1,152 @@
+package dev.landfall.input;
+
+import dev.landfall.avro.BadValueException;
+import dev.landfall.avro.BinaryReader;
+import dev.landfall.avro.Limits;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A record as Avro binary that nobody has checked yet. Its fields are located only if one is asked for. */
+final class AvroDocument implements Document {
+    final byte[] bytes;
+    final int from;
+    final int to;
+
+    private final RecordType type;
+    private int @Nullable [] starts;
+    private long itemsLeft;
+
+    AvroDocument(RecordType type, byte[] bytes, int from, int to) {
+        this.type = type;
+        this.bytes = bytes;
+        this.from = from;
+        this.to = to;
+    }
+
+    static void requireEnd(BinaryReader in) {
+        if (in.remaining() > 0) {
+            throw new BadValueException(
+                    in.remaining() + " bytes follow the value, so it was probably written with another schema");
+        }
+    }
+
+    @Override
+    public boolean isRecord() {
+        return type.isRecord;
+    }
+
+    @Override
+    public List<String> names() {
+        return type.names;
+    }
+
+    @Override
+    public boolean has(String name) {
+        return type.indexOf(name) >= 0;
+    }
+
+    @Override
+    public RecordType type() {
+        return type;
+    }
+
+    @Override
+    public @Nullable Object scalar(String name) {
+        int index = type.indexOf(name);
+        if (index < 0) {
+            return null;
+        }
+        BinaryReader in = field(index);
+        Schema schema = branch(type.schemas[index], in);
+        return switch (schema.getType()) {
+            case STRING -> in.readString();
+            case INT, LONG -> in.readLong();
+            case BOOLEAN -> in.readBoolean();
+            case ENUM ->
+                schema.getEnumSymbols().get(in.readIndex(schema.getEnumSymbols().size()));
+            default -> null;
+        };
+    }
+
+    @Override
+    public @Nullable Document child(String name) {
+        int index = type.indexOf(name);
+        if (index < 0) {
+            return null;
+        }
+        BinaryReader in = field(index);
+        Schema schema = branch(type.schemas[index], in);
+        return RecordType.isRecord(schema)
+                ? new AvroDocument(type.child(schema), bytes, in.position(), in.position() + in.remaining())
+                : null;
+    }
+
+    private BinaryReader field(int index) {
+        int[] known = starts == null ? locate() : starts;
+        starts = known;
+        return new BinaryReader().reset(bytes, known[index], known[index + 1]);
+    }
+
+    private int[] locate() {
+        BinaryReader in = new BinaryReader().reset(bytes, from, to);
+        itemsLeft = 2 * Copying.itemBudget(to - from);
+        int[] found = new int[type.schemas.length + 1];
+        for (int i = 0; i < type.schemas.length; i++) {
+            found[i] = in.position();
+            try {
+                skip(type.schemas[i], in, 0);
+            } catch (BadValueException e) {
+                throw e.inField(type.names.get(i));
+            }
+        }
+        requireEnd(in);
+        found[type.schemas.length] = to;
+        return found;
+    }
+
+    private static Schema branch(Schema schema, BinaryReader in) {
+        return schema.getType() == Schema.Type.UNION
+                ? schema.getTypes().get(in.readIndex(schema.getTypes().size()))
+                : schema;
+    }
+
+    private void skip(Schema declared, BinaryReader in, int depth) {
+        Schema schema = branch(declared, in);
+        switch (schema.getType()) {
+            case NULL -> in.skip(0);
+            case FLOAT -> in.skip(Float.BYTES);
+            case DOUBLE -> in.skip(Double.BYTES);
+            case FIXED -> in.skip(schema.getFixedSize());
+            case STRING, BYTES -> in.skip(in.readLength());
+            case RECORD -> {
+                spend(1);
+                int deeper = Limits.deeperValue(depth);
+                List<Schema.Field> fields = schema.getFields();
+                for (int i = 0; i < fields.size(); i++) {
+                    skip(fields.get(i).schema(), in, deeper);
+                }
+            }
+            case ARRAY, MAP -> skipItems(schema, in, Limits.deeperValue(depth));
+            default -> in.readLong();
+        }
+    }
+
+    private void skipItems(Schema schema, BinaryReader in, int depth) {
+        boolean map = schema.getType() == Schema.Type.MAP;
+        for (long count = in.readBlockCount(); count != 0; count = in.readBlockCount()) {
+            spend(count);
+            for (long i = 0; i < count; i++) {
+                in.skip(map ? in.readLength() : 0);
+                skip(map ? schema.getValueType() : schema.getElementType(), in, depth);
+            }
+        }
+    }
+
+    private void spend(long items) {
+        itemsLeft -= items;
+        if (itemsLeft < 0) {
+            throw new BadValueException("the value claims more items than the message can hold");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.landfall.input;
+
+import dev.landfall.table.TableName;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the binding of the record at hand, and remembers its table so that a refusal can be counted there. */
+final class Bindings {
+    private static final int MAX_CACHED = 8192;
+
+    private final InputOptions options;
+    private final Map<Binding.Key, Binding> cache = new HashMap<>();
+    private final Map<String, TableName> lastTableOfTopic = new HashMap<>();
+    private Binding.@Nullable Key lastKey;
+    private @Nullable Binding last;
+    private @Nullable TableName table;
+
+    Bindings(InputOptions options) {
+        this.options = options;
+    }
+
+    Binding find(Binding.Style style, SourceTable source, @Nullable RecordType rowType, RecordKeys.Layout recordKey) {
+        Binding.Key key = new Binding.Key(style, source, rowType, recordKey.type(), recordKey.names(), recordKey.bare());
+        Binding binding = last;
+        if (binding == null || !key.equals(lastKey)) {
+            if (cache.size() >= MAX_CACHED) {
+                cache.clear();
+            }
+            binding = cache.computeIfAbsent(key, unused -> new Binding(key, options));
+            lastKey = key;
+            last = binding;
+            lastTableOfTopic.put(source.topic(), binding.target);
+        }
+        table = binding.target;
+        return binding;
+    }
+
+    void beginRecord() {
+        table = null;
+    }
+
+    @Nullable
+    TableName lastTableOf(String topic) {
+        return lastTableOfTopic.get(topic);
+    }
+
+    /** Null if the record at hand was not routed. */
+    @Nullable
+    TableName table() {
+        return table;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.landfall.input;
+
+import dev.landfall.avro.BadValueException;
+import dev.landfall.avro.BinaryReader;
+import dev.landfall.avro.BinaryWriter;
+import dev.landfall.avro.Limits;
+
+/**
+ * The state of copying Avro binary into a row. Most values are encoded alike in both, so they are only checked, and
+ * copied in one piece with their neighbours when a value that differs, or the end, is reached.
+ */
+final class Copying {
+    /** Items such as nulls take no bytes, so a short message could otherwise hold any number of them. */
+    private static final int MAX_ITEMS_WITHOUT_BYTES = 1_000_000;
+
+    final BinaryReader in = new BinaryReader();
+    final BinaryWriter out;
+
+    private int copiedUpTo;
+    private int depth;
+    private long itemsLeft;
+
+    Copying(BinaryWriter out) {
+        this.out = out;
+    }
+
+    static long itemBudget(int byteCount) {
+        return (long) byteCount + MAX_ITEMS_WITHOUT_BYTES;
+    }
+
+    void begin(byte[] bytes, int from, int to) {
+        in.reset(bytes, from, to);
+        copiedUpTo = from;
+        depth = 0;
+        itemsLeft = itemBudget(to - from);
+    }
+
+    /** Leaves out what was read since {@code from}, and gives the writer for what replaces it. */
+    BinaryWriter replace(int from) {
+        out.writeRaw(in.array(), copiedUpTo, from - copiedUpTo);
+        copiedUpTo = in.position();
+        return out;
+    }
+
+    /** Brings the row up to date with what was read. */
+    BinaryWriter flush() {
+        return replace(in.position());
+    }
+
+    /** Where the next value will start in the row. */
+    int rowPosition() {
+        return out.size() + in.position() - copiedUpTo;
+    }
+
+    long readBlockCount() {
+        long count = in.readBlockCount();
+        itemsLeft -= count;
+        if (itemsLeft < 0) {
+            throw new BadValueException("an array or map claims " + count + " items, more than the message can hold");
+        }
+        return count;
+    }
+
+    void enter() {
+        depth = Limits.deeperValue(depth);
+    }
+
+    void leave() {
+        depth--;
+    }
+}

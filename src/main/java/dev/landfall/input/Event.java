@@ -1,0 +1,66 @@
+package dev.landfall.input;
+
+import dev.landfall.avro.BadValueException;
+import dev.landfall.table.Batch;
+import dev.landfall.table.Operation;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one record of a change stream says, apart from its rows.
+ *
+ * @param snapshot whether it is part of the full load
+ */
+record Event(
+        Operation operation,
+        boolean snapshot,
+        boolean lastSnapshotRow,
+        long commitMicros,
+        String position,
+        @Nullable String transaction) {
+
+    /**
+     * @param op Debezium's letter
+     * @param phase Debezium's {@code source.snapshot}, or empty
+     * @param position empty if the source gives none
+     */
+    static Event of(
+            SinkRecord record, String op, String phase, @Nullable Object commitMillis, String position, String transaction) {
+        boolean snapshot = op.equals("r") && !phase.equalsIgnoreCase("incremental");
+        Operation operation =
+                switch (op) {
+                    case "r" -> snapshot ? Operation.INSERT : Operation.UPDATE;
+                    case "c" -> Operation.INSERT;
+                    case "u" -> Operation.UPDATE;
+                    case "d" -> Operation.DELETE;
+                    case "t" -> Operation.TRUNCATE;
+                    default ->
+                        throw new BadValueException("the operation " + BadValueException.quote(op) + " is none of"
+                                + " Debezium's r, c, u, d and t; set input=records if this is no change stream");
+                };
+        return new Event(
+                operation,
+                snapshot,
+                snapshot && (phase.equals("last") || phase.equals("last_in_data_collection")),
+                micros(commitMillis instanceof Long millis ? millis : record.timestamp()),
+                position.isEmpty()
+                        ? record.originalTopic() + ":" + record.originalKafkaPartition() + ":" + record.originalKafkaOffset()
+                        : position,
+                transaction.isEmpty() ? null : transaction);
+    }
+
+    static long micros(@Nullable Long millis) {
+        if (millis != null && !TemporalTypes.isInRange(millis)) {
+            throw new BadValueException("the record's time, " + millis + " ms, is outside the years 0000 to 9999;"
+                    + " its producer probably uses another unit");
+        }
+        return millis == null ? Batch.NO_TIME : millis * 1000;
+    }
+
+    /** With the source's time in microseconds, if that is the same time told more exactly. */
+    Event refined(@Nullable Object sourceMicros) {
+        return sourceMicros instanceof Long micros && micros - Math.floorMod(micros, 1000) == commitMicros
+                ? new Event(operation, snapshot, lastSnapshotRow, micros, position, transaction)
+                : this;
+    }
+}

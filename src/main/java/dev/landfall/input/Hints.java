@@ -1,0 +1,49 @@
+package dev.landfall.input;
+
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** What Connect, Debezium and Avro's logical types say about an Avro type in its properties. */
+final class Hints {
+    static final String DECLARED_LENGTH = "__debezium.source.column.length";
+    static final String DECLARED_SCALE = "__debezium.source.column.scale";
+
+    private Hints() {}
+
+    /** The Connect schema's name, else a record's own, else empty. */
+    static String name(Schema schema) {
+        String name = schema.getProp("connect.name");
+        return name != null ? name : schema.getType() == Schema.Type.RECORD ? schema.getFullName() : "";
+    }
+
+    static String logicalType(Schema schema) {
+        String name = schema.getProp("logicalType");
+        return name == null ? "" : name;
+    }
+
+    /** A field's name as it came, which Avro's own rules may not allow. */
+    static String fieldName(Schema.Field field) {
+        String exact = field.getProp("landfall.name");
+        return exact == null ? field.name() : exact;
+    }
+
+    /** A property of the type, else a Connect parameter, as a number. */
+    static @Nullable Integer number(Schema schema, String key) {
+        Object value = schema.getObjectProp(key);
+        if (value == null && schema.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters) {
+            value = parameters.get(key);
+        }
+        try {
+            return value == null ? null : Integer.valueOf(value.toString());
+        } catch (NumberFormatException e) {
+            return null;
+        }
+    }
+
+    /** The source column's length, or 0 if it is unknown. Unbounded columns declare the largest int. */
+    static int declaredLength(Schema schema) {
+        Integer length = number(schema, DECLARED_LENGTH);
+        return length == null || length < 0 || length == Integer.MAX_VALUE ? 0 : length;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.landfall.input;
+
+import dev.landfall.table.HeaderColumn;
+import dev.landfall.table.KafkaColumn;
+import java.util.List;
+
+/**
+ * The settings that decide how records become rows.
+ *
+ * @param unavailableAsNull whether a change's placeholder for an unchanged value lands as null
+ */
+public record InputOptions(
+        Input input,
+        boolean parseJson,
+        TableSettings tables,
+        Partitioning partitioning,
+        boolean beforeImage,
+        boolean unavailableAsNull,
+        List<HeaderColumn> headerColumns,
+        List<KafkaColumn> kafkaColumns) {
+
+    public enum Input {
+        AUTO,
+        RECORDS,
+        DEBEZIUM,
+        DEBEZIUM_FLAT
+    }
+}

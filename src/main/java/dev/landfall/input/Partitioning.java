@@ -1,0 +1,122 @@
+package dev.landfall.input;
+
+import dev.landfall.avro.BadValueException;
+import dev.landfall.table.PathNames;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code partition.by} setting: which folders below its table's a row goes to. */
+public final class Partitioning {
+    private static final String KAFKA_TIMESTAMP = "@timestamp";
+    private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
+
+    /** S3 allows 1,024 bytes in a key, of which the prefix, the table and the file name need theirs. */
+    private static final int MAX_PATH_BYTES = 512;
+
+    private static final Pattern LEVEL = Pattern.compile(
+            "(?:([^=()]+)=)?\\s*(?:(?i:(year|month|day|hour))\\s*\\(([^():]+)(?::([^()]*))?\\)|([^=()]+))");
+
+    /** @param period null to use the value as it is */
+    private record Level(
+            String key, String column, PartitionTime.@Nullable Period period, PartitionTime.@Nullable Unit unit) {}
+
+    private final List<Level> levels;
+    private final ZoneId zone;
+
+    private Partitioning(List<Level> levels, ZoneId zone) {
+        this.levels = levels;
+        this.zone = zone;
+    }
+
+    /** @throws IllegalArgumentException with the fix */
+    public static Partitioning parse(List<String> entries, ZoneId zone) {
+        List<Level> levels = new ArrayList<>();
+        Set<String> keys = new HashSet<>();
+        for (String entry : entries) {
+            Level level = level(entry);
+            if (!keys.add(level.key())) {
+                throw new IllegalArgumentException(
+                        "two folders have the key '" + level.key() + "'; rename one, as in dt=day(at)");
+            }
+            levels.add(level);
+        }
+        return new Partitioning(levels, zone);
+    }
+
+    private static Level level(String entry) {
+        Matcher match = LEVEL.matcher(entry.trim());
+        boolean matches = match.matches();
+        String column = !matches ? "" : (match.group(2) == null ? match.group(5) : match.group(3)).trim();
+        if (column.isEmpty() || (match.group(2) == null && column.equals(KAFKA_TIMESTAMP))) {
+            throw new IllegalArgumentException("'" + entry + "' is not a column, nor year, month, day or hour of one;"
+                    + " write for example region,dt=day(created_at) or hour(@timestamp)");
+        }
+        String period = match.group(2) == null ? null : match.group(2).toLowerCase(Locale.ROOT);
+        String key = match.group(1) != null
+                ? match.group(1).trim()
+                : column.replace("@", "").replace('.', '_') + (period == null ? "" : "_" + period);
+        if (period != null && key.equals(column)) {
+            throw new IllegalArgumentException("in '" + entry + "' the folder's key would hide the column from"
+                    + " query engines; give it another name");
+        }
+        return new Level(
+                key,
+                column,
+                period == null ? null : PartitionTime.Period.valueOf(period.toUpperCase(Locale.ROOT)),
+                match.group(4) == null ? null : PartitionTime.Unit.parse(match.group(4)));
+    }
+
+    /**
+     * The folders, each followed by a slash.
+     *
+     * @param partial whether the row may lack columns or hold made-up zeros, as a delete or a truncate does
+     */
+    String folders(RowImage row, @Nullable Long kafkaTimestamp, boolean partial) {
+        if (levels.isEmpty()) {
+            return "";
+        }
+        StringBuilder path = new StringBuilder();
+        for (Level level : levels) {
+            String value;
+            try {
+                value = value(level, row, kafkaTimestamp, partial);
+            } catch (BadValueException e) {
+                throw e.inField(level.column());
+            }
+            path.append(PathNames.hive(level.key(), value == null || value.isEmpty() ? NO_VALUE : value))
+                    .append('/');
+        }
+        String folders = path.toString();
+        if (folders.getBytes(StandardCharsets.UTF_8).length > MAX_PATH_BYTES) {
+            throw new BadValueException("the row's partition folders are longer than " + MAX_PATH_BYTES
+                    + " bytes together; use columns with shorter values in partition.by");
+        }
+        return folders;
+    }
+
+    private @Nullable String value(Level level, RowImage row, @Nullable Long kafkaTimestamp, boolean partial) {
+        PartitionTime.Period period = level.period();
+        if (period != null && level.column().equals(KAFKA_TIMESTAMP)) {
+            return kafkaTimestamp == null
+                    ? null
+                    : period.text(PartitionTime.Unit.MILLIS.toTime(kafkaTimestamp, zone));
+        }
+        Cell cell = Cell.find(row, level.column(), partial || row.isLoose());
+        if (cell == null) {
+            return null;
+        }
+        if (period == null) {
+            return cell.text();
+        }
+        var time = PartitionTime.of(cell, level.unit(), zone, partial);
+        return time == null ? null : period.text(time);
+    }
+}

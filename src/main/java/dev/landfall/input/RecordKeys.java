@@ -1,0 +1,101 @@
+package dev.landfall.input;
+
+import dev.landfall.avro.BadValueException;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Reads record keys. Most records need only the names of their key's fields, which cost no decoding. */
+final class RecordKeys {
+
+    /**
+     * @param type null for a key with no schema
+     * @param names null for no key, and empty for one that is no record
+     */
+    record Layout(@Nullable RecordType type, @Nullable List<String> names, boolean bare) {
+        static final Layout NONE = new Layout(null, null, false);
+
+        /** The source says that the table has no key. */
+        static final Layout KEYLESS = new Layout(null, List.of(), false);
+
+        private static final Layout BARE = new Layout(null, List.of(), true);
+    }
+
+    private final boolean parseJson;
+    private final Documents documents = new Documents(false);
+    private final Map<RecordType, Columns> textColumns = new WeakHashMap<>();
+    private final RowImage image = new RowImage();
+
+    RecordKeys(boolean parseJson) {
+        this.parseJson = parseJson;
+    }
+
+    /** For inputs that never land the key's values. */
+    Layout layout(SinkRecord record) {
+        Object key = record.key();
+        if (key == null) {
+            return Layout.NONE;
+        }
+        if (record.keySchema() != null && !(parseJson && record.keySchema().type().isPrimitive())) {
+            RecordType type = documents.recordTypeOf(record.keySchema());
+            return type == null ? Layout.BARE : new Layout(type, type.names, false);
+        }
+        return layout(document(record));
+    }
+
+    static Layout layout(@Nullable Document key) {
+        if (key == null) {
+            return Layout.NONE;
+        }
+        return new Layout(key.type(), key.isRecord() ? key.names() : List.of(), !key.isRecord());
+    }
+
+    /** With {@code input.parse.json}, a key that is a JSON object is parsed. Any other stays as it is. */
+    @Nullable
+    Document document(SinkRecord record) {
+        Object key = record.key();
+        boolean mayBeJson = parseJson && (record.keySchema() == null || record.keySchema().name() == null);
+        Object parsed = mayBeJson && key != null ? parseOrNull(key) : null;
+        try {
+            return parsed instanceof Map ? LooseDocument.of(parsed) : documents.of(record.keySchema(), key);
+        } catch (BadValueException e) {
+            throw e.inField("(key)");
+        }
+    }
+
+    private static @Nullable Object parseOrNull(Object key) {
+        byte[] bytes = LooseValues.bytes(key);
+        try {
+            if (bytes != null) {
+                return bytes.length > 0 && bytes[0] == '{' ? JsonParsing.parse(bytes) : null;
+            }
+            return key instanceof String text && text.stripLeading().startsWith("{") ? JsonParsing.parse(text) : null;
+        } catch (BadValueException notJson) {
+            return null;
+        }
+    }
+
+    /** A record as JSON, and anything else as its own text. */
+    @Nullable
+    String text(SinkRecord record) {
+        Document key = document(record);
+        return key == null ? null : text(key);
+    }
+
+    @Nullable
+    String text(Document document) {
+        if (document instanceof AvroDocument avro) {
+            image.read(
+                    avro,
+                    textColumns.computeIfAbsent(
+                            avro.type(),
+                            type -> Columns.of(type, new TypeMapper(false), name -> true, name -> name, name -> false)));
+        } else {
+            image.clear(true, List.of());
+            ((LooseDocument) document).fields().forEach((name, value) -> image.addLoose(String.valueOf(name), value));
+        }
+        return document.isRecord() ? image.json() : image.text(0);
+    }
+}

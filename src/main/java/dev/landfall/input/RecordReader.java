@@ -1,0 +1,130 @@
+package dev.landfall.input;
+
+import dev.landfall.avro.BadValueException;
+import dev.landfall.input.InputOptions.Input;
+import dev.landfall.table.Rows;
+import dev.landfall.table.TableName;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns records into their table and rows, and checks them so fully that no later step can refuse one. */
+public final class RecordReader {
+    private static final Logger LOG = LoggerFactory.getLogger(RecordReader.class);
+    private static final int MAX_ROW_BYTES = 64 << 20;
+
+    private final InputOptions options;
+    private final Rows rows = new Rows();
+    private final Documents values;
+    private final RecordKeys keys;
+    private final Bindings bindings;
+    private final RowWriter writer;
+    private final EnvelopeInput envelopes;
+    private final FlatInput flat;
+    private final TopicMemory topics = new TopicMemory();
+    private final Set<String> warnedTopics = new HashSet<>();
+    private final RowImage row = new RowImage();
+
+    public RecordReader(InputOptions options) {
+        this.options = options;
+        values = new Documents(options.parseJson());
+        keys = new RecordKeys(options.parseJson());
+        bindings = new Bindings(options);
+        writer = new RowWriter(options, rows, keys);
+        envelopes = new EnvelopeInput(options, bindings, keys, writer);
+        flat = new FlatInput(bindings, keys, writer);
+    }
+
+    /**
+     * Fills {@link #rows} and gives their table, or null for a record that is left out by rule.
+     *
+     * @throws BadValueException with the field and the reason, if the record cannot land
+     */
+    public @Nullable TableName read(SinkRecord record) {
+        rows.clear();
+        bindings.beginRecord();
+        Document value = values.of(record.valueSchema(), record.value());
+        if (value == null) {
+            return readTombstone(record);
+        }
+        Input input = options.input();
+        if (input != Input.RECORDS && value.isRecord() && EnvelopeInput.isControl(record, value, keys)) {
+            return null;
+        }
+        if (input == Input.AUTO) {
+            input = EnvelopeInput.isEnvelope(value)
+                    ? Input.DEBEZIUM
+                    : FlatInput.isFlat(value) ? Input.DEBEZIUM_FLAT : Input.RECORDS;
+        }
+        if (input == Input.DEBEZIUM_FLAT) {
+            SourceTable table = FlatInput.sourceTable(record, value);
+            topics.sawFlat(table);
+            flat.read(record, value, table);
+        } else {
+            topics.sawOther(record.topic());
+            if (input == Input.DEBEZIUM) {
+                envelopes.read(record, value);
+            } else {
+                readPlain(record, value);
+            }
+        }
+        if (rows.byteCount() > MAX_ROW_BYTES) {
+            throw new BadValueException("the record's rows take " + rows.byteCount() + " bytes; the limit is 64 MiB");
+        }
+        return bindings.table();
+    }
+
+    private void readPlain(SinkRecord record, Document value) {
+        RecordType type = value.type();
+        SourceTable source = SourceTable.ofTopic(record.topic(), type == null ? "" : type.simpleName());
+        Binding binding = bindings.find(Binding.Style.PLAIN, source, type, keys.layout(record));
+        binding.readRow(value, row);
+        writer.plain(record, binding, row);
+    }
+
+    private @Nullable TableName readTombstone(SinkRecord record) {
+        if (options.input() == Input.RECORDS || options.input() == Input.DEBEZIUM) {
+            return null;
+        }
+        TopicMemory.Last last = topics.last(record.topic());
+        SourceTable table = last == null ? null : last.flatTable();
+        if (table == null && options.input() == Input.DEBEZIUM_FLAT) {
+            table = SourceTable.ofTopic(record.topic(), "");
+        }
+        if (table == null && last == null && warnedTopics.add(record.topic())) {
+            LOG.warn(
+                    "Left out a null value at {}-{} offset {}, since no record before it shows what the topic carries."
+                            + " If null values are deletes, set input=debezium_flat.",
+                    record.originalTopic(),
+                    record.originalKafkaPartition(),
+                    record.originalKafkaOffset());
+        }
+        return table != null && flat.readTombstone(record, table) ? bindings.table() : null;
+    }
+
+    /** The rows of the record last read. */
+    public Rows rows() {
+        return rows;
+    }
+
+    public TopicMemory topics() {
+        return topics;
+    }
+
+    /** The table of the record that was just refused, or if it is too broken to tell, its topic's. */
+    public @Nullable TableName tableOfRefused(SinkRecord record) {
+        TableName known = bindings.table() != null ? bindings.table() : bindings.lastTableOf(record.topic());
+        return known != null ? known : byTopic(record);
+    }
+
+    private @Nullable TableName byTopic(SinkRecord record) {
+        try {
+            return options.tables().target(SourceTable.ofTopic(record.topic(), ""));
+        } catch (BadValueException noName) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.landfall.input;
+
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of an Avro record, or of a bare value. There is one instance for a schema, so identity is equality. */
+final class RecordType {
+    final boolean isRecord;
+    final String name;
+    final List<String> names;
+    final Schema[] schemas;
+
+    private final Map<String, Integer> indexes = new HashMap<>();
+    private final Map<Schema, RecordType> children = new IdentityHashMap<>(2);
+
+    RecordType(Schema schema) {
+        isRecord = isRecord(schema);
+        name = Hints.name(schema);
+        names = isRecord ? schema.getFields().stream().map(Hints::fieldName).toList() : List.of(Document.BARE_FIELD);
+        schemas = isRecord
+                ? schema.getFields().stream().map(Schema.Field::schema).toArray(Schema[]::new)
+                : new Schema[] {schema};
+        names.forEach(field -> indexes.put(field, indexes.size()));
+    }
+
+    /** A record with no fields would make a table with no columns, so it lands as a bare value. */
+    static boolean isRecord(Schema schema) {
+        return schema.getType() == Schema.Type.RECORD
+                && !schema.getFields().isEmpty()
+                && !DecimalTypes.isVariableScale(schema);
+    }
+
+    /** The name with no namespace. */
+    String simpleName() {
+        return name.substring(name.lastIndexOf('.') + 1);
+    }
+
+    int indexOf(String field) {
+        return indexes.getOrDefault(field, -1);
+    }
+
+    RecordType child(Schema record) {
+        return children.computeIfAbsent(record, RecordType::new);
+    }
+
+    /** The record that a field holds when it is not null, if it holds one. */
+    @Nullable
+    RecordType declaredChild(String field) {
+        int index = indexOf(field);
+        if (index < 0) {
+            return null;
+        }
+        List<Schema> choices = schemas[index].isUnion() ? schemas[index].getTypes() : List.of(schemas[index]);
+        return choices.stream()
+                .filter(RecordType::isRecord)
+                .findFirst()
+                .map(this::child)
+                .orElse(null);
+    }
+}

@@ -1,0 +1,179 @@
+package dev.landfall.input;
+
+import dev.landfall.avro.BadValueException;
+import dev.landfall.avro.BinaryWriter;
+import dev.landfall.table.Change;
+import dev.landfall.table.KafkaColumn;
+import dev.landfall.table.Operation;
+import dev.landfall.table.Rows;
+import dev.landfall.table.Shape;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.header.Header;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Writes checked rows as they are spooled: what the change stream says, the columns, and those from Kafka. */
+final class RowWriter {
+    private final InputOptions options;
+    private final Rows rows;
+    private final RecordKeys keys;
+
+    RowWriter(InputOptions options, Rows rows, RecordKeys keys) {
+        this.options = options;
+        this.rows = rows;
+        this.keys = keys;
+    }
+
+    void plain(SinkRecord record, Binding binding, RowImage row) {
+        BinaryWriter out = begin(record, binding, Shape.Role.PLAIN, row, false);
+        row.write(false, null, out);
+        writeKafkaColumns(record, out);
+    }
+
+    /**
+     * @param before the row before an update, if the source gives it
+     * @param deletedKey see {@link Change}
+     */
+    void change(
+            SinkRecord record,
+            Binding binding,
+            Event event,
+            RowImage row,
+            @Nullable RowImage before,
+            long deletedKey,
+            boolean tombstone) {
+        if (before != null && options.beforeImage()) {
+            write(record, binding, event, Operation.BEFOREIMAGE, before, new BitSet(), false, 0, false);
+        }
+        Operation operation = event.operation();
+        BitSet mask = new BitSet();
+        boolean wholeRow = false;
+        if (operation == Operation.UPDATE && before != null) {
+            markChanged(row, before, mask);
+        } else if (operation != Operation.TRUNCATE && !event.snapshot()) {
+            wholeRow = operation != Operation.DELETE || !markKey(row, binding.primaryKey, mask);
+            if (wholeRow) {
+                mask.set(0, row.count());
+            }
+        }
+        write(record, binding, event, operation, row, mask, wholeRow && !tombstone, deletedKey, tombstone);
+    }
+
+    private static void markChanged(RowImage after, RowImage before, BitSet mask) {
+        for (int column = 0; column < after.count(); column++) {
+            int earlier = before.indexOf(after.field(column).name(), column);
+            if (earlier < 0 ? after.value(column) != null : !after.hasSameValue(column, before, earlier)) {
+                mask.set(column);
+            }
+        }
+    }
+
+    /** False if the row has no whole key. */
+    private static boolean markKey(RowImage row, List<String> key, BitSet mask) {
+        for (String name : key) {
+            int column = row.indexOf(name, 0);
+            if (column < 0) {
+                return false;
+            }
+            mask.set(column);
+        }
+        return !key.isEmpty();
+    }
+
+    private void write(
+            SinkRecord record,
+            Binding binding,
+            Event event,
+            Operation operation,
+            RowImage row,
+            BitSet mask,
+            boolean wholeRow,
+            long deletedKey,
+            boolean tombstone) {
+        BitSet placeholders = null;
+        List<String> unavailable = List.of();
+        for (int column = 0; column < row.count() && !event.snapshot(); column++) {
+            if (Unavailable.isIn(row, column)) {
+                if (placeholders == null) {
+                    placeholders = new BitSet();
+                    unavailable = new ArrayList<>();
+                }
+                placeholders.set(column);
+                unavailable.add(row.field(column).name());
+                mask.clear(column);
+            }
+        }
+        boolean partial = operation == Operation.DELETE || operation == Operation.TRUNCATE;
+        BinaryWriter out =
+                begin(record, binding, event.snapshot() ? Shape.Role.SNAPSHOT : Shape.Role.CHANGE, row, partial);
+        new Change(
+                        operation,
+                        event.commitMicros(),
+                        event.position(),
+                        event.transaction(),
+                        mask,
+                        wholeRow,
+                        unavailable,
+                        event.lastSnapshotRow(),
+                        deletedKey,
+                        tombstone)
+                .write(out);
+        row.write(!event.snapshot(), options.unavailableAsNull() ? placeholders : null, out);
+        writeKafkaColumns(record, out);
+    }
+
+    private BinaryWriter begin(SinkRecord record, Binding binding, Shape.Role role, RowImage row, boolean partial) {
+        return rows.add(binding.slot(role, row, options.partitioning().folders(row, record.timestamp(), partial)));
+    }
+
+    private void writeKafkaColumns(SinkRecord record, BinaryWriter out) {
+        for (int i = 0; i < options.kafkaColumns().size(); i++) {
+            KafkaColumn column = options.kafkaColumns().get(i);
+            try {
+                writeKafkaColumn(column, record, out);
+            } catch (BadValueException e) {
+                throw e.inField(column.field().name());
+            }
+        }
+    }
+
+    private void writeKafkaColumn(KafkaColumn column, SinkRecord record, BinaryWriter out) {
+        switch (column) {
+            case KEY -> {
+                String key = keys.text(record);
+                out.writeLong(key == null ? 0 : 1);
+                if (key != null) {
+                    out.writeString(key);
+                }
+            }
+            case TOPIC -> out.writeString(record.originalTopic());
+            case PARTITION -> out.writeLong(record.originalKafkaPartition());
+            case OFFSET -> out.writeLong(record.originalKafkaOffset());
+            case TIMESTAMP -> {
+                out.writeLong(record.timestamp() == null ? 0 : 1);
+                if (record.timestamp() != null) {
+                    out.writeLong(Event.micros(record.timestamp()));
+                }
+            }
+            case HEADERS -> writeHeaders(record, out);
+        }
+    }
+
+    /** A list, since Kafka allows one key twice. */
+    private static void writeHeaders(SinkRecord record, BinaryWriter out) {
+        List<Map<String, @Nullable Object>> headers = new ArrayList<>();
+        for (Header header : record.headers()) {
+            Map<String, @Nullable Object> entry = new LinkedHashMap<>();
+            entry.put("key", header.key());
+            entry.put("value", header.value());
+            headers.add(entry);
+        }
+        BinaryWriter json = new BinaryWriter();
+        LooseValues.writeJson(headers, json, 0);
+        out.writeBytes(json.array(), 0, json.size());
+    }
+}
