@@ -111,7 +111,8 @@ public final class Committer {
             List<Source> sources =
                     file.ranges.keySet().stream().map(batch.sources()::get).toList();
             int seen = sources.stream()
-                    .mapToInt(source -> Objects.requireNonNull(marks.get(source)).tableVersion())
+                    .mapToInt(
+                            source -> Objects.requireNonNull(marks.get(source)).tableVersion())
                     .max()
                     .orElse(0);
             int version = versions.assign(file.group.structure(), extras, file.period(seen));
@@ -142,10 +143,11 @@ public final class Committer {
     /** A folder may hold files from before its ledger, such as Qlik's. */
     private long highestNumberIn(String folder, boolean changes) {
         AtomicLong highest = new AtomicLong();
-        target.retrier().run(() -> target.store().list(folder + "/", entry -> {
-            String fileName = entry.key().substring(entry.key().lastIndexOf('/') + 1);
-            highest.accumulateAndGet(options.layout().numberOf(fileName, changes), Math::max);
-        }));
+        target.retrier()
+                .run(() -> target.store().list(folder + "/", entry -> {
+                    String fileName = entry.key().substring(entry.key().lastIndexOf('/') + 1);
+                    highest.accumulateAndGet(options.layout().numberOf(fileName, changes), Math::max);
+                }));
         return highest.get();
     }
 

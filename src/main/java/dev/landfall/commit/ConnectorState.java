@@ -35,8 +35,8 @@ public final class ConnectorState {
             }
             partitions.forEach((topic, numbers) -> {
                 ObjectNode raises = json.withObjectProperty(PARTITIONS).withObjectProperty(topic);
-                numbers.forEach(number ->
-                        raises.put(number.toString(), raises.path(number.toString()).asLong() + 1));
+                numbers.forEach(number -> raises.put(
+                        number.toString(), raises.path(number.toString()).asLong() + 1));
             });
         });
     }

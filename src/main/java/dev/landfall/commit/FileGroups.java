@@ -146,6 +146,7 @@ final class FileGroups {
         if (have.kind().isInteger() && need.kind().isInteger()) {
             return have.kind().compareTo(need.kind()) >= 0;
         }
-        return have.equals(need) || (have.kind() == need.kind() && (have.kind() == Kind.STRING || have.kind() == Kind.BYTES));
+        return have.equals(need)
+                || (have.kind() == need.kind() && (have.kind() == Kind.STRING || have.kind() == Kind.BYTES));
     }
 }

@@ -40,7 +40,9 @@ final class GroupWriter implements AutoCloseable {
             assembler = new RowAssembler(batch, group, options);
         }
         RowAssembler rows = assembler;
-        Open current = open != null ? open : openFile(new StagedFile(group, rows.columns(), target.clock().nowMillis()));
+        Open current = open != null
+                ? open
+                : openFile(new StagedFile(group, rows.columns(), target.clock().nowMillis()));
         if (current.file().rows % CHECK_FOR_STOP_EVERY_ROWS == 0) {
             target.clock().sleep(0);
         }

@@ -30,7 +30,8 @@ final class Inference {
 
     Inference(TableName table, Structure known) {
         this.table = table;
-        known.columns().forEach(field -> column(field.name()).kind = field.type().kind());
+        known.columns()
+                .forEach(field -> column(field.name()).kind = field.type().kind());
     }
 
     void add(BinaryReader row) {
@@ -44,7 +45,9 @@ final class Inference {
                 LooseRows.skipValue(tag, row);
             }
             if (tag != LooseRows.Tag.NULL) {
-                Kind kind = tag == LooseRows.Tag.DOUBLE_TEXT ? Kind.DOUBLE : tag.type().kind();
+                Kind kind = tag == LooseRows.Tag.DOUBLE_TEXT
+                        ? Kind.DOUBLE
+                        : tag.type().kind();
                 column.kind = column.kind == null ? kind : widen(column.kind, kind);
             }
         }

@@ -112,7 +112,8 @@ final class Ledger {
     }
 
     void removePending(Set<String> paths) {
-        json.withArrayProperty(PENDING).removeIf(entry -> paths.contains(entry.path("path").asText()));
+        json.withArrayProperty(PENDING)
+                .removeIf(entry -> paths.contains(entry.path("path").asText()));
     }
 
     TableVersions versions() {
@@ -155,6 +156,7 @@ final class Ledger {
     }
 
     private static String describe(TableName name) {
-        return "Table '" + name.table() + (name.schema().isEmpty() ? "' with no schema" : "' of schema '" + name.schema() + "'");
+        return "Table '" + name.table()
+                + (name.schema().isEmpty() ? "' with no schema" : "' of schema '" + name.schema() + "'");
     }
 }

@@ -97,7 +97,8 @@ final class Manifest {
         if (!entry.json().has("dfm")) {
             return null;
         }
-        JsonNode template = json.path("templates").path(entry.json().path("template").asInt());
+        JsonNode template =
+                json.path("templates").path(entry.json().path("template").asInt());
         return Dfms.complete(
                 template.deepCopy(),
                 entry.json().path("dfm").deepCopy(),

@@ -49,7 +49,8 @@ final class RowAssembler {
         maskBytes = (header.size() + own.size() + options.kafkaColumns().size() + 7) / 8;
         for (HeaderColumn column : header) {
             Field field = column.field();
-            boolean longMask = column == HeaderColumn.CHANGE_MASK && maskBytes > field.type().size();
+            boolean longMask = column == HeaderColumn.CHANGE_MASK
+                    && maskBytes > field.type().size();
             columns.add(longMask ? new Field(field.name(), ColumnType.sized(Kind.BYTES, maskBytes)) : field);
         }
         for (Field column : own) {
@@ -96,7 +97,8 @@ final class RowAssembler {
         int count = loose ? in.readInt() : keyColumns.size();
         for (int i = 0; i < count; i++) {
             // A field with no column has only ever been null.
-            Integer column = indexOfName.get(loose ? in.readString() : keyColumns.get(i).name());
+            Integer column =
+                    indexOfName.get(loose ? in.readString() : keyColumns.get(i).name());
             if (column != null) {
                 valueAt[column] = in.position();
                 mask.set(column, rowMask.get(i));

@@ -76,7 +76,8 @@ final class Stager {
             from = to;
         }
         if (!files.isEmpty()) {
-            byte[] manifest = Manifest.of(batch, files, token, options, target.store().location());
+            byte[] manifest =
+                    Manifest.of(batch, files, token, options, target.store().location());
             target.retrier()
                     .run(() -> target.store().createIfAbsent(path + Manifest.NAME, manifest, Manifest.ATTRIBUTES));
         }

@@ -62,15 +62,17 @@ public final class Sweeper {
         String folder = Target.STAGING + table + "/";
         long epoch = ledger.epoch();
         List<String> orphans = new ArrayList<>();
-        target.retrier().run(() -> target.store().list(folder, entry -> {
-            if (epochOf(entry) < epoch) {
-                orphans.add(entry.key());
-            }
-        }));
+        target.retrier()
+                .run(() -> target.store().list(folder, entry -> {
+                    if (epochOf(entry) < epoch) {
+                        orphans.add(entry.key());
+                    }
+                }));
         orphans.forEach(key -> target.retrier().run(() -> target.store().delete(key)));
         Set<Long> epochsWithUploads = new TreeSet<>();
         target.retrier()
-                .run(() -> target.store().listUnfinishedUploads(folder, entry -> epochsWithUploads.add(epochOf(entry))));
+                .run(() ->
+                        target.store().listUnfinishedUploads(folder, entry -> epochsWithUploads.add(epochOf(entry))));
         epochsWithUploads.stream()
                 .filter(old -> old < epoch)
                 .forEach(old -> target.retrier().run(() -> target.store().abortUploads(folder + old + "/")));

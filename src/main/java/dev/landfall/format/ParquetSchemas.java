@@ -52,34 +52,31 @@ final class ParquetSchemas {
     }
 
     private static Type primitive(String name, ColumnType type, Repetition repetition) {
-        PrimitiveTypeName physical =
-                switch (type.kind()) {
-                    case BOOLEAN -> PrimitiveTypeName.BOOLEAN;
-                    case INT8, INT16, INT32, DATE -> PrimitiveTypeName.INT32;
-                    case FLOAT -> PrimitiveTypeName.FLOAT;
-                    case DOUBLE -> PrimitiveTypeName.DOUBLE;
-                    case DECIMAL -> PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
-                    case STRING, JSON, BYTES -> PrimitiveTypeName.BINARY;
-                    default -> PrimitiveTypeName.INT64;
-                };
+        PrimitiveTypeName physical = switch (type.kind()) {
+            case BOOLEAN -> PrimitiveTypeName.BOOLEAN;
+            case INT8, INT16, INT32, DATE -> PrimitiveTypeName.INT32;
+            case FLOAT -> PrimitiveTypeName.FLOAT;
+            case DOUBLE -> PrimitiveTypeName.DOUBLE;
+            case DECIMAL -> PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
+            case STRING, JSON, BYTES -> PrimitiveTypeName.BINARY;
+            default -> PrimitiveTypeName.INT64;
+        };
         TimeUnit unit = type.kind().isNanos() ? TimeUnit.NANOS : TimeUnit.MICROS;
         var builder = Types.primitive(physical, repetition);
-        var annotated =
-                switch (type.kind()) {
-                    case INT8 -> builder.as(LogicalTypeAnnotation.intType(8, true));
-                    case INT16 -> builder.as(LogicalTypeAnnotation.intType(16, true));
-                    case DECIMAL ->
-                        builder.length(decimalWidth(type.size()))
-                                .as(LogicalTypeAnnotation.decimalType(type.scale(), type.size()));
-                    case STRING, JSON -> builder.as(LogicalTypeAnnotation.stringType());
-                    case DATE -> builder.as(LogicalTypeAnnotation.dateType());
-                    case TIME_MICROS, TIME_NANOS -> builder.as(LogicalTypeAnnotation.timeType(false, unit));
-                    case TIMESTAMP_MICROS, TIMESTAMP_NANOS ->
-                        builder.as(LogicalTypeAnnotation.timestampType(true, unit));
-                    case LOCAL_TIMESTAMP_MICROS, LOCAL_TIMESTAMP_NANOS ->
-                        builder.as(LogicalTypeAnnotation.timestampType(false, unit));
-                    default -> builder;
-                };
+        var annotated = switch (type.kind()) {
+            case INT8 -> builder.as(LogicalTypeAnnotation.intType(8, true));
+            case INT16 -> builder.as(LogicalTypeAnnotation.intType(16, true));
+            case DECIMAL ->
+                builder.length(decimalWidth(type.size()))
+                        .as(LogicalTypeAnnotation.decimalType(type.scale(), type.size()));
+            case STRING, JSON -> builder.as(LogicalTypeAnnotation.stringType());
+            case DATE -> builder.as(LogicalTypeAnnotation.dateType());
+            case TIME_MICROS, TIME_NANOS -> builder.as(LogicalTypeAnnotation.timeType(false, unit));
+            case TIMESTAMP_MICROS, TIMESTAMP_NANOS -> builder.as(LogicalTypeAnnotation.timestampType(true, unit));
+            case LOCAL_TIMESTAMP_MICROS, LOCAL_TIMESTAMP_NANOS ->
+                builder.as(LogicalTypeAnnotation.timestampType(false, unit));
+            default -> builder;
+        };
         return annotated.named(name);
     }
 }

@@ -20,7 +20,8 @@ final class Shredder {
     private final @Nullable ColumnChunk chunk;
 
     /** @param branch whether the value is a union's branch: optional in the file, but with no null mark in the row */
-    Shredder(ColumnType type, boolean branch, int parentDefinition, int parentRepetition, Iterator<ColumnChunk> chunks) {
+    Shredder(
+            ColumnType type, boolean branch, int parentDefinition, int parentRepetition, Iterator<ColumnChunk> chunks) {
         kind = type.kind();
         nullable = type.nullable();
         definedLevel = parentDefinition + (nullable || branch ? 1 : 0);

@@ -40,12 +40,11 @@ abstract class TextFormat implements FileFormat {
         BinaryWriter text = new BinaryWriter(1 << 12);
         Printer line = begin(columns, text);
         CountingStream stored = new CountingStream(file);
-        OutputStream compressor =
-                switch (compression) {
-                    case GZIP -> new GZIPOutputStream(stored, 1 << 13);
-                    case ZSTD -> new ZstdOutputStreamNoFinalizer(stored);
-                    default -> stored;
-                };
+        OutputStream compressor = switch (compression) {
+            case GZIP -> new GZIPOutputStream(stored, 1 << 13);
+            case ZSTD -> new ZstdOutputStreamNoFinalizer(stored);
+            default -> stored;
+        };
         return new Writer() {
             @Override
             public void write(BinaryReader row) throws IOException {

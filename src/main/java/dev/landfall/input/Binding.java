@@ -80,7 +80,8 @@ final class Binding {
                     : key.keyNames().stream().filter(Binding::isKeyField).toList();
         }
         reservedNames = Stream.concat(
-                        options.kafkaColumns().stream().map(column -> column.field().name()),
+                        options.kafkaColumns().stream()
+                                .map(column -> column.field().name()),
                         options.headerColumns().stream()
                                 .filter(column -> key.style() != Style.PLAIN)
                                 .map(column -> column.field().name()))
@@ -140,7 +141,8 @@ final class Binding {
         if (columns == null) {
             // SQL Server's datetimeoffset has seven digits unless declared otherwise.
             TypeMapper mapper = new TypeMapper(key.source().connector().equals("sqlserver"));
-            columns = Columns.of(type, mapper, keep, rename, name -> options.tables().isText(key.source(), target, name));
+            columns = Columns.of(
+                    type, mapper, keep, rename, name -> options.tables().isText(key.source(), target, name));
             cache.put(type, columns);
         }
         return columns;

@@ -21,7 +21,8 @@ final class Bindings {
     }
 
     Binding find(Binding.Style style, SourceTable source, @Nullable RecordType rowType, RecordKeys.Layout recordKey) {
-        Binding.Key key = new Binding.Key(style, source, rowType, recordKey.type(), recordKey.names(), recordKey.bare());
+        Binding.Key key =
+                new Binding.Key(style, source, rowType, recordKey.type(), recordKey.names(), recordKey.bare());
         Binding binding = last;
         if (binding == null || !key.equals(lastKey)) {
             if (cache.size() >= MAX_CACHED) {

@@ -67,7 +67,9 @@ final class DecimalTypes {
             if (fixedSize < 0 && scale >= 0) {
                 int length = in.readLength();
                 int from = in.skip(length);
-                if (length > 0 && length < Long.BYTES && Math.abs(ValueText.signedLong(in.array(), from, length)) < longBound) {
+                if (length > 0
+                        && length < Long.BYTES
+                        && Math.abs(ValueText.signedLong(in.array(), from, length)) < longBound) {
                     return;
                 }
                 in.seek(start);
@@ -75,7 +77,8 @@ final class DecimalTypes {
             BigDecimal value = Decimals.read(in, fixedSize, scale);
             BigInteger unscaled = value.setScale(type.scale()).unscaledValue();
             if (unscaled.abs().compareTo(bound) >= 0) {
-                throw Leaves.doesNotFit(digits(value), "does not fit decimal(" + type.size() + "," + type.scale() + ")");
+                throw Leaves.doesNotFit(
+                        digits(value), "does not fit decimal(" + type.size() + "," + type.scale() + ")");
             }
             state.replace(start).writeBytes(unscaled.toByteArray());
         });

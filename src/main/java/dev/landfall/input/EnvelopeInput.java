@@ -81,7 +81,8 @@ final class EnvelopeInput {
             readDocument(record, envelope, table, event);
         } else if (event.operation() == Operation.TRUNCATE) {
             RecordType type = envelope.type();
-            RecordType rowType = type == null ? null : type.declaredChild(type.indexOf("after") < 0 ? "before" : "after");
+            RecordType rowType =
+                    type == null ? null : type.declaredChild(type.indexOf("after") < 0 ? "before" : "after");
             Binding binding = bindings.find(Binding.Style.ENVELOPE, table, rowType, RecordKeys.Layout.NONE);
             binding.readNothing(row);
             writer.change(record, binding, event, row, null, 0, false);

@@ -25,26 +25,31 @@ record Event(
      * @param position empty if the source gives none
      */
     static Event of(
-            SinkRecord record, String op, String phase, @Nullable Object commitMillis, String position, String transaction) {
+            SinkRecord record,
+            String op,
+            String phase,
+            @Nullable Object commitMillis,
+            String position,
+            String transaction) {
         boolean snapshot = op.equals("r") && !phase.equalsIgnoreCase("incremental");
-        Operation operation =
-                switch (op) {
-                    case "r" -> snapshot ? Operation.INSERT : Operation.UPDATE;
-                    case "c" -> Operation.INSERT;
-                    case "u" -> Operation.UPDATE;
-                    case "d" -> Operation.DELETE;
-                    case "t" -> Operation.TRUNCATE;
-                    default ->
-                        throw new BadValueException("the operation " + BadValueException.quote(op) + " is none of"
-                                + " Debezium's r, c, u, d and t; set input=records if this is no change stream");
-                };
+        Operation operation = switch (op) {
+            case "r" -> snapshot ? Operation.INSERT : Operation.UPDATE;
+            case "c" -> Operation.INSERT;
+            case "u" -> Operation.UPDATE;
+            case "d" -> Operation.DELETE;
+            case "t" -> Operation.TRUNCATE;
+            default ->
+                throw new BadValueException("the operation " + BadValueException.quote(op) + " is none of"
+                        + " Debezium's r, c, u, d and t; set input=records if this is no change stream");
+        };
         return new Event(
                 operation,
                 snapshot,
                 snapshot && (phase.equals("last") || phase.equals("last_in_data_collection")),
                 micros(commitMillis instanceof Long millis ? millis : record.timestamp()),
                 position.isEmpty()
-                        ? record.originalTopic() + ":" + record.originalKafkaPartition() + ":" + record.originalKafkaOffset()
+                        ? record.originalTopic() + ":" + record.originalKafkaPartition() + ":"
+                                + record.originalKafkaOffset()
                         : position,
                 transaction.isEmpty() ? null : transaction);
     }

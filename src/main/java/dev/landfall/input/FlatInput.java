@@ -77,7 +77,8 @@ final class FlatInput {
             return false;
         }
         String routed = lastTable.table().equals(lastTable.topic()) ? "" : key.firstText(ROUTED_TABLE);
-        SourceTable table = routed.isEmpty() ? lastTable : lastTable.withTable(routed.substring(routed.lastIndexOf('.') + 1));
+        SourceTable table =
+                routed.isEmpty() ? lastTable : lastTable.withTable(routed.substring(routed.lastIndexOf('.') + 1));
         Binding binding = bindings.find(Binding.Style.KEY_ONLY, table, null, RecordKeys.layout(key));
         readKey(binding, key);
         writer.change(record, binding, Event.of(record, "d", "", null, "", ""), keyRow, null, keyDigest(binding), true);

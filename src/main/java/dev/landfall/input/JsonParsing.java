@@ -64,7 +64,8 @@ final class JsonParsing {
                     + " characters in a number, 50000 in a key");
         } catch (IOException e) {
             // Jackson's own message quotes the text around the fault.
-            throw notJson("it is malformed" + (e instanceof JsonProcessingException json ? where(json.getLocation()) : ""));
+            throw notJson(
+                    "it is malformed" + (e instanceof JsonProcessingException json ? where(json.getLocation()) : ""));
         }
     }
 

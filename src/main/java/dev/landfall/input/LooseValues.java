@@ -97,8 +97,8 @@ final class LooseValues {
         }
         byte[] bytes = bytes(value);
         if (bytes == null) {
-            throw new BadValueException("a value with no schema is a " + value.getClass().getName()
-                    + ", which Connect does not allow; fix the converter or transform");
+            throw new BadValueException("a value with no schema is a "
+                    + value.getClass().getName() + ", which Connect does not allow; fix the converter or transform");
         }
         return HEX.formatHex(bytes);
     }

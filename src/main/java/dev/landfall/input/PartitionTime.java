@@ -84,13 +84,12 @@ final class PartitionTime {
 
     /** @param zeroIsMadeUp whether the epoch stands for no value, as it does in a delete that has only its key */
     static @Nullable LocalDateTime of(Cell cell, @Nullable Unit unit, ZoneId zone, boolean zeroIsMadeUp) {
-        Unit typeUnit =
-                switch (cell.type().kind()) {
-                    case DATE -> Unit.DAYS;
-                    case TIMESTAMP_MICROS, LOCAL_TIMESTAMP_MICROS -> Unit.MICROS;
-                    case TIMESTAMP_NANOS, LOCAL_TIMESTAMP_NANOS -> Unit.NANOS;
-                    default -> null;
-                };
+        Unit typeUnit = switch (cell.type().kind()) {
+            case DATE -> Unit.DAYS;
+            case TIMESTAMP_MICROS, LOCAL_TIMESTAMP_MICROS -> Unit.MICROS;
+            case TIMESTAMP_NANOS, LOCAL_TIMESTAMP_NANOS -> Unit.NANOS;
+            default -> null;
+        };
         if (typeUnit != null) {
             long value = cell.value().readLong();
             boolean local = cell.type().kind().name().startsWith("LOCAL_");
@@ -122,7 +121,8 @@ final class PartitionTime {
             }
             // ISO-8601 also allows an offset with no colon, which java.time does not read here.
             TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(
-                    iso.replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2").replaceFirst("(:\\d\\d(\\.\\d+)?[+-]\\d\\d)$", "$1:00"),
+                    iso.replaceFirst("([+-]\\d\\d)(\\d\\d)$", "$1:$2")
+                            .replaceFirst("(:\\d\\d(\\.\\d+)?[+-]\\d\\d)$", "$1:00"),
                     ZonedDateTime::from,
                     LocalDateTime::from);
             return time instanceof ZonedDateTime zoned

@@ -105,9 +105,7 @@ public final class Partitioning {
     private @Nullable String value(Level level, RowImage row, @Nullable Long kafkaTimestamp, boolean partial) {
         PartitionTime.Period period = level.period();
         if (period != null && level.column().equals(KAFKA_TIMESTAMP)) {
-            return kafkaTimestamp == null
-                    ? null
-                    : period.text(PartitionTime.Unit.MILLIS.toTime(kafkaTimestamp, zone));
+            return kafkaTimestamp == null ? null : period.text(PartitionTime.Unit.MILLIS.toTime(kafkaTimestamp, zone));
         }
         Cell cell = Cell.find(row, level.column(), partial || row.isLoose());
         if (cell == null) {

@@ -38,7 +38,8 @@ final class RecordKeys {
         if (key == null) {
             return Layout.NONE;
         }
-        if (record.keySchema() != null && !(parseJson && record.keySchema().type().isPrimitive())) {
+        if (record.keySchema() != null
+                && !(parseJson && record.keySchema().type().isPrimitive())) {
             RecordType type = documents.recordTypeOf(record.keySchema());
             return type == null ? Layout.BARE : new Layout(type, type.names, false);
         }
@@ -56,7 +57,8 @@ final class RecordKeys {
     @Nullable
     Document document(SinkRecord record) {
         Object key = record.key();
-        boolean mayBeJson = parseJson && (record.keySchema() == null || record.keySchema().name() == null);
+        boolean mayBeJson =
+                parseJson && (record.keySchema() == null || record.keySchema().name() == null);
         Object parsed = mayBeJson && key != null ? parseOrNull(key) : null;
         try {
             return parsed instanceof Map ? LooseDocument.of(parsed) : documents.of(record.keySchema(), key);
@@ -91,7 +93,8 @@ final class RecordKeys {
                     avro,
                     textColumns.computeIfAbsent(
                             avro.type(),
-                            type -> Columns.of(type, new TypeMapper(false), name -> true, name -> name, name -> false)));
+                            type -> Columns.of(
+                                    type, new TypeMapper(false), name -> true, name -> name, name -> false)));
         } else {
             image.clear(true, List.of());
             ((LooseDocument) document).fields().forEach((name, value) -> image.addLoose(String.valueOf(name), value));

@@ -82,7 +82,8 @@ final class RowImage {
         if (text != null) {
             bytes.writeString(text);
         }
-        endAdded(new Field(name, kind == Kind.STRING ? TEXT : ColumnType.of(kind).orNull()));
+        endAdded(
+                new Field(name, kind == Kind.STRING ? TEXT : ColumnType.of(kind).orNull()));
     }
 
     /** Adds another row's column. Between typed and loose rows, what has no common type goes as text. */

@@ -8,7 +8,8 @@ import dev.landfall.table.TableName;
  * @param server Debezium's {@code source.name}
  * @param record the value's record name
  */
-record SourceTable(String topic, String connector, String server, String db, String schema, String table, String record) {
+record SourceTable(
+        String topic, String connector, String server, String db, String schema, String table, String record) {
 
     static SourceTable ofTopic(String topic, String record) {
         return new SourceTable(topic, "", "", "", "", topic, record);

@@ -32,7 +32,8 @@ public record TableSettings(
     public static void checkTemplate(String template) {
         Matcher placeholder = PLACEHOLDER.matcher(template);
         while (placeholder.find()) {
-            if (!PLACEHOLDERS.contains(placeholder.group(1)) || placeholder.group(2).isEmpty()) {
+            if (!PLACEHOLDERS.contains(placeholder.group(1))
+                    || placeholder.group(2).isEmpty()) {
                 throw new IllegalArgumentException(
                         placeholder.group() + " is unknown; use ${" + String.join("}, ${", PLACEHOLDERS) + "}");
             }
@@ -101,8 +102,8 @@ public record TableSettings(
     }
 
     Origin origin(SourceTable source, TableName target) {
-        boolean keptApart = schemaTemplate != null
-                && (schemaTemplate.contains("${db}") || schemaTemplate.contains("${server}"));
+        boolean keptApart =
+                schemaTemplate != null && (schemaTemplate.contains("${db}") || schemaTemplate.contains("${server}"));
         boolean mergedOnPurpose = renames.containsValue(target)
                 || (schemaTemplate != null && !keptApart)
                 || (nameTemplate != null && !nameTemplate.contains("${"));
@@ -128,13 +129,16 @@ public record TableSettings(
     }
 
     private static String expand(String template, SourceTable source) {
-        return PLACEHOLDER.matcher(template).replaceAll(placeholder -> Matcher.quoteReplacement(switch (placeholder.group(1)) {
-            case "topic" -> source.topic();
-            case "server" -> source.server();
-            case "db" -> source.db();
-            case "schema" -> source.schema();
-            case "table" -> source.table();
-            default -> source.record();
-        }));
+        return PLACEHOLDER
+                .matcher(template)
+                .replaceAll(placeholder -> Matcher.quoteReplacement(
+                        switch (placeholder.group(1)) {
+                            case "topic" -> source.topic();
+                            case "server" -> source.server();
+                            case "db" -> source.db();
+                            case "schema" -> source.schema();
+                            case "table" -> source.table();
+                            default -> source.record();
+                        }));
     }
 }

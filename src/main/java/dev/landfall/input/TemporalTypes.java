@@ -110,7 +110,9 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
                 perSecond == NANOS ? INFINITY - 1 : END_DAY * perDay - 1,
                 perSecond == MILLIS ? MILLIS : 1,
                 text,
-                perSecond == NANOS ? "is outside the range of nanosecond timestamps" : "is outside the years 0000 to 9999");
+                perSecond == NANOS
+                        ? "is outside the range of nanosecond timestamps"
+                        : "is outside the years 0000 to 9999");
     }
 
     private Mapped bounded(Kind kind, long min, long max, long factor, NumberText text, String outside) {
@@ -195,8 +197,9 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
 
     private static long fraction(int nanos, long perSecond, String text) {
         if (nanos % (NANOS / perSecond) != 0) {
-            throw new BadValueException(BadValueException.quote(text) + " has more than six digits of a second. Let"
-                    + " Debezium declare them (column.propagate.source.type), or name the column in table.text.columns");
+            throw new BadValueException(
+                    BadValueException.quote(text) + " has more than six digits of a second. Let"
+                            + " Debezium declare them (column.propagate.source.type), or name the column in table.text.columns");
         }
         return nanos / (NANOS / perSecond);
     }

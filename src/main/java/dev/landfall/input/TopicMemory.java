@@ -25,7 +25,8 @@ public final class TopicMemory {
         hints.forEach((topic, hint) -> {
             String[] parts = hint.split(SEPARATOR, 3);
             if (parts.length == 3) {
-                lastOfTopic.putIfAbsent(topic, new Last(new SourceTable(topic, "", "", parts[1], "", parts[2], parts[0])));
+                lastOfTopic.putIfAbsent(
+                        topic, new Last(new SourceTable(topic, "", "", parts[1], "", parts[2], parts[0])));
             }
         });
     }

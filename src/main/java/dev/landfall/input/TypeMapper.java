@@ -95,15 +95,14 @@ final class TypeMapper {
         Deque<Schema> open = new ArrayDeque<>(List.of(record));
         while (!open.isEmpty()) {
             Schema next = open.pop();
-            List<Schema> parts =
-                    switch (next.getType()) {
-                        case RECORD ->
-                            next.getFields().stream().map(Schema.Field::schema).toList();
-                        case UNION -> next.getTypes();
-                        case ARRAY -> List.of(next.getElementType());
-                        case MAP -> List.of(next.getValueType());
-                        default -> List.of();
-                    };
+            List<Schema> parts = switch (next.getType()) {
+                case RECORD ->
+                    next.getFields().stream().map(Schema.Field::schema).toList();
+                case UNION -> next.getTypes();
+                case ARRAY -> List.of(next.getElementType());
+                case MAP -> List.of(next.getValueType());
+                default -> List.of();
+            };
             parts.stream().filter(seen::add).forEach(open::push);
         }
         return seen.contains(record);
@@ -139,13 +138,11 @@ final class TypeMapper {
             }
         }
         boolean nullable = branches.size() < choices.size() || branches.isEmpty();
-        ColumnType type =
-                switch (branches.size()) {
-                    case 0 -> leaf(Schema.create(Schema.Type.NULL)).type();
-                    case 1 -> branches.get(0).type();
-                    default ->
-                        ColumnType.union(branches.stream().map(Mapped::type).toList());
-                };
+        ColumnType type = switch (branches.size()) {
+            case 0 -> leaf(Schema.create(Schema.Type.NULL)).type();
+            case 1 -> branches.get(0).type();
+            default -> ColumnType.union(branches.stream().map(Mapped::type).toList());
+        };
         Mapped.Copier[] copiers = branches.stream().map(Mapped::copier).toArray(Mapped.Copier[]::new);
         if (copiers.length == 1 && branchOfChoice[0] < 0) {
             Mapped.Copier present = copiers[0];

@@ -101,7 +101,9 @@ final class Batcher {
         }
         batch.add(source, offset, timestamp, rows);
         boolean fullSize = batch.mostBytesOfSlot() * table.ratio >= options.maxFileBytes();
-        if (fullSize || batch.mostRowsOfSlot() >= options.maxFileRows() || batch.slots().size() >= MAX_SLOTS) {
+        if (fullSize
+                || batch.mostRowsOfSlot() >= options.maxFileRows()
+                || batch.slots().size() >= MAX_SLOTS) {
             seal(batch);
             if (fullSize && !table.calibrated) {
                 calibrating.add(batch);
@@ -143,7 +145,10 @@ final class Batcher {
     long millisToNextSeal() {
         return open.isEmpty()
                 ? Long.MAX_VALUE
-                : maxAgeMillis - Math.max(0, environment.nowMillis() - open.iterator().next().openedMillis());
+                : maxAgeMillis
+                        - Math.max(
+                                0,
+                                environment.nowMillis() - open.iterator().next().openedMillis());
     }
 
     /**

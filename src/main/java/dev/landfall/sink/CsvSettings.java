@@ -63,7 +63,8 @@ final class CsvSettings {
         try {
             return StandardCharsets.UTF_8
                     .newDecoder()
-                    .decode(ByteBuffer.wrap(HexFormat.of().parseHex(text.substring(2).trim())))
+                    .decode(ByteBuffer.wrap(
+                            HexFormat.of().parseHex(text.substring(2).trim())))
                     .toString();
         } catch (IllegalArgumentException | CharacterCodingException e) {
             problems.put(key, "Hex must be whole bytes of UTF-8, such as 0x01 or 0x0102.");

@@ -35,7 +35,8 @@ final class DeadLetters {
             throw new DataException(message + ". To set such records aside, set errors.tolerance=all and"
                     + " errors.deadletterqueue.topic.name.");
         }
-        waiting.add(new Letter(source, record.originalKafkaOffset(), reporter.report(record, new DataException(message))));
+        waiting.add(
+                new Letter(source, record.originalKafkaOffset(), reporter.report(record, new DataException(message))));
         sent++;
     }
 

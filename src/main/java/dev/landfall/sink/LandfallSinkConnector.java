@@ -24,10 +24,12 @@ import org.slf4j.LoggerFactory;
 
 /** Lands records in S3 or a folder as CSV, JSON or Parquet, each exactly once, with a .dfm for each file. */
 public final class LandfallSinkConnector extends SinkConnector {
-    static final String VERSION = Objects.requireNonNullElse(
-            LandfallSinkConnector.class.getPackage().getImplementationVersion(), "unknown");
+    static final String VERSION =
+            Objects.requireNonNullElse(LandfallSinkConnector.class.getPackage().getImplementationVersion(), "unknown");
 
     private static final Logger LOG = LoggerFactory.getLogger(LandfallSinkConnector.class);
+
+    private static final String PROBES = Target.STATE + "probes/";
 
     /** Somebody is waiting for the answer to a REST request. */
     private static final long ALTER_TIMEOUT_MILLIS = 20_000;
@@ -69,7 +71,7 @@ public final class LandfallSinkConnector extends SinkConnector {
     }
 
     private static void requireConditionalWrites(Target target) {
-        if (!target.retrier().get(() -> ConditionalWriteProbe.run(target.store(), Target.STATE))) {
+        if (!target.retrier().get(() -> ConditionalWriteProbe.run(target.store(), PROBES))) {
             throw new ConnectException("The store at " + target.store().location() + " does not honour conditional"
                     + " writes, which exactly-once landing needs. Use one that does, or accept the risk with"
                     + " s3.conditional.writes=false and tasks.max=1.");
@@ -94,7 +96,8 @@ public final class LandfallSinkConnector extends SinkConnector {
     }
 
     private boolean has(String key, String value) {
-        return value.equalsIgnoreCase(Objects.requireNonNullElse(settings.get(key), "").trim());
+        return value.equalsIgnoreCase(
+                Objects.requireNonNullElse(settings.get(key), "").trim());
     }
 
     @Override
@@ -120,7 +123,8 @@ public final class LandfallSinkConnector extends SinkConnector {
         Map<String, List<Integer>> partitions = offsets.keySet().stream()
                 .collect(Collectors.groupingBy(
                         TopicPartition::topic, Collectors.mapping(TopicPartition::partition, Collectors.toList())));
-        withTarget(config, ALTER_TIMEOUT_MILLIS, target -> ConnectorState.raise(target, config.connector(), partitions));
+        withTarget(
+                config, ALTER_TIMEOUT_MILLIS, target -> ConnectorState.raise(target, config.connector(), partitions));
         return true;
     }
 

@@ -117,7 +117,11 @@ final class Landing {
         } else {
             Long timestamp = record.timestamp();
             batcher.add(
-                    table, source, record.originalKafkaOffset(), timestamp == null ? Batch.NO_TIME : timestamp, reader.rows());
+                    table,
+                    source,
+                    record.originalKafkaOffset(),
+                    timestamp == null ? Batch.NO_TIME : timestamp,
+                    reader.rows());
         }
     }
 

@@ -26,7 +26,8 @@ final class Parsers {
     static <E extends Enum<E>> E choice(Class<E> type, String text) {
         int index = choices(type).indexOf(text.trim().toLowerCase(Locale.ROOT));
         if (index < 0) {
-            throw new IllegalArgumentException("'" + text + "' is unknown; use one of " + String.join(", ", choices(type)));
+            throw new IllegalArgumentException(
+                    "'" + text + "' is unknown; use one of " + String.join(", ", choices(type)));
         }
         return type.getEnumConstants()[index];
     }
@@ -35,7 +36,8 @@ final class Parsers {
     static <E extends Enum<E>> List<E> subset(Class<E> type, String prefix, List<String> names) {
         EnumSet<E> chosen = EnumSet.noneOf(type);
         if (names.size() != 1 || !names.get(0).equalsIgnoreCase("none")) {
-            names.forEach(name -> chosen.add(choice(type, name.toLowerCase(Locale.ROOT).replace(prefix, ""))));
+            names.forEach(name ->
+                    chosen.add(choice(type, name.toLowerCase(Locale.ROOT).replace(prefix, ""))));
         }
         return List.copyOf(chosen);
     }
@@ -78,7 +80,10 @@ final class Parsers {
                 throw new IllegalArgumentException("the pair '" + pair + "' has no " + (equals < 0 ? "=" : "name")
                         + "; write Name=Value;Other=Value, with \\; for a semicolon in a value");
             }
-            if (properties.put(pair.substring(0, equals).trim(), pair.substring(equals + 1).trim()) != null) {
+            if (properties.put(
+                            pair.substring(0, equals).trim(),
+                            pair.substring(equals + 1).trim())
+                    != null) {
                 throw new IllegalArgumentException("the pair '" + pair + "' repeats a name; give each name once");
             }
         }

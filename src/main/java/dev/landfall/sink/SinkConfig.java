@@ -127,7 +127,8 @@ final class SinkConfig extends AbstractConfig {
     private FileFormat fileFormat() {
         Format format = choice(Format.class, Keys.FORMAT);
         Compression usual = format == Format.PARQUET ? Compression.SNAPPY : Compression.NONE;
-        Compression compression = optional(Keys.COMPRESSION) == null ? usual : choice(Compression.class, Keys.COMPRESSION);
+        Compression compression =
+                optional(Keys.COMPRESSION) == null ? usual : choice(Compression.class, Keys.COMPRESSION);
         return switch (format) {
             case PARQUET -> Formats.parquet(compression);
             case JSON -> Formats.json(compression);

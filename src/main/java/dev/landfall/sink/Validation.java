@@ -37,7 +37,8 @@ final class Validation {
         if (problems.isEmpty() && valid.size() == results.size()) {
             addUnreachable(new SinkConfig(given), problems);
         }
-        problems.forEach((key, problem) -> Objects.requireNonNull(results.get(key)).addErrorMessage(problem));
+        problems.forEach(
+                (key, problem) -> Objects.requireNonNull(results.get(key)).addErrorMessage(problem));
         return new Config(List.copyOf(results.values()));
     }
 
@@ -45,18 +46,22 @@ final class Validation {
     static Map<String, String> conflicts(Map<String, String> given, Map<String, ?> values) {
         Map<String, String> problems = new LinkedHashMap<>(S3Settings.problems(new HashMap<>(values)));
         problems.putAll(new CsvSettings(given::get).problems());
-        if (is(values, Keys.COMPRESSION, "snappy") && (is(values, Keys.FORMAT, "csv") || is(values, Keys.FORMAT, "json"))) {
+        if (is(values, Keys.COMPRESSION, "snappy")
+                && (is(values, Keys.FORMAT, "csv") || is(values, Keys.FORMAT, "json"))) {
             problems.put(Keys.COMPRESSION, "snappy is for Parquet only. Use gzip, zstd or none.");
         }
         if (values.get(Keys.PARTITION_BY) instanceof List<?> levels) {
             if (levels.isEmpty() && is(values, Keys.LAYOUT, "partitioned")) {
                 problems.put(Keys.PARTITION_BY, "layout=partitioned needs it, for example day(@timestamp).");
             } else if (!levels.isEmpty() && is(values, Keys.LAYOUT, "landing")) {
-                problems.put(Keys.PARTITION_BY, "It has no effect in the landing layout. Set layout=partitioned, or remove it.");
+                problems.put(
+                        Keys.PARTITION_BY,
+                        "It has no effect in the landing layout. Set layout=partitioned, or remove it.");
             }
         }
         String tasks = Objects.requireNonNullElse(given.get("tasks.max"), "1");
-        if (Boolean.FALSE.equals(values.get(S3Settings.CONDITIONAL_WRITES)) && !tasks.trim().equals("1")) {
+        if (Boolean.FALSE.equals(values.get(S3Settings.CONDITIONAL_WRITES))
+                && !tasks.trim().equals("1")) {
             problems.put(
                     S3Settings.CONDITIONAL_WRITES,
                     "Without conditional writes, two tasks would lose or repeat records. Set tasks.max=1, or remove it.");
@@ -76,7 +81,8 @@ final class Validation {
                         .min(Comparator.comparingInt((String key) -> edits(key, unknown)))
                         .filter(key -> edits(key, unknown) <= MAX_TYPO_EDITS)
                         .ifPresent(key -> problems.put(
-                                key, "The setting '" + unknown + "' is unknown and would be ignored. Write '" + key + "'."));
+                                key,
+                                "The setting '" + unknown + "' is unknown and would be ignored. Write '" + key + "'."));
             }
         }
     }
@@ -90,7 +96,9 @@ final class Validation {
                 int above = row[j];
                 row[j] = i == 0 || j == 0
                         ? i + j
-                        : Math.min(Math.min(above, row[j - 1]) + 1, diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1));
+                        : Math.min(
+                                Math.min(above, row[j - 1]) + 1,
+                                diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1));
                 diagonal = above;
             }
         }
@@ -108,7 +116,8 @@ final class Validation {
             existing = existing.getParent();
         }
         if (existing != null && !(Files.isDirectory(existing) && Files.isWritable(existing))) {
-            problems.put(Keys.BUFFER_DIR, existing + " is not a folder that the worker can write to. Name one that is.");
+            problems.put(
+                    Keys.BUFFER_DIR, existing + " is not a folder that the worker can write to. Name one that is.");
         }
     }
 }

@@ -42,7 +42,8 @@ public final class PathNames {
     }
 
     static String escape(String name) {
-        return percentEncode(name, c -> c < 0x7f && (Character.isLetterOrDigit(c) || PLAIN_PUNCTUATION.indexOf(c) >= 0));
+        return percentEncode(
+                name, c -> c < 0x7f && (Character.isLetterOrDigit(c) || PLAIN_PUNCTUATION.indexOf(c) >= 0));
     }
 
     static String unhide(String part) {
