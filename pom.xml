@@ -385,5 +385,27 @@
         </plugins>
       </build>
     </profile>
+    <!-- The long run of the delivery simulation: mvn -Psimulation -Dquick -->
+    <profile>
+      <id>simulation</id>
+      <properties>
+        <test>SimulationTest</test>
+      </properties>
+      <build>
+        <defaultGoal>test</defaultGoal>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <redirectTestOutputToFile>false</redirectTestOutputToFile>
+              <systemPropertyVariables>
+                <landfall.schedules>200000</landfall.schedules>
+                <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
