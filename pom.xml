@@ -21,6 +21,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <kafka.version>4.4.0</kafka.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <picocli.version>4.7.7</picocli.version>
     <parquet.version>1.18.2</parquet.version>
     <hadoop.version>3.4.2</hadoop.version>
   </properties>
@@ -90,7 +91,7 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <version>${picocli.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -403,6 +404,118 @@
                 <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
               </systemPropertyVariables>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- The command-line jar. -Dcli.skip leaves it out. -->
+    <profile>
+      <id>cli</id>
+      <activation>
+        <property>
+          <name>!cli.skip</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/landfall-cli-${project.version}.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <!-- What a worker would supply, and what only the command needs. -->
+                  <extraArtifacts>
+                    <extraArtifact>org.apache.kafka:kafka-clients:${kafka.version}</extraArtifact>
+                    <extraArtifact>org.apache.kafka:connect-api:${kafka.version}</extraArtifact>
+                    <extraArtifact>at.yawk.lz4:lz4-java:1.11.2</extraArtifact>
+                    <extraArtifact>org.slf4j:slf4j-api:${slf4j.version}</extraArtifact>
+                    <extraArtifact>org.slf4j:slf4j-simple:${slf4j.version}</extraArtifact>
+                    <extraArtifact>info.picocli:picocli:${picocli.version}</extraArtifact>
+                  </extraArtifacts>
+                  <filters>
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <exclude>**/module-info.class</exclude>
+                        <exclude>META-INF/MANIFEST.MF</exclude>
+                        <exclude>META-INF/DEPENDENCIES</exclude>
+                        <exclude>META-INF/maven/**</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                  <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                      <mainClass>dev.landfall.cli.Main</mainClass>
+                      <manifestEntries>
+                        <Implementation-Version>${project.version}</Implementation-Version>
+                        <Multi-Release>true</Multi-Release>
+                        <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                      </manifestEntries>
+                    </transformer>
+                  </transformers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- mvn -Pfuzz -Dfuzz.target=Decoder|Json [-Dfuzz.seconds=60]. Findings are left in target/. -->
+    <profile>
+      <id>fuzz</id>
+      <properties>
+        <fuzz.target>Decoder</fuzz.target>
+        <fuzz.seconds>60</fuzz.seconds>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <defaultGoal>test-compile exec:exec@fuzz</defaultGoal>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>fuzz</id>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <workingDirectory>${project.build.directory}</workingDirectory>
+                  <classpathScope>test</classpathScope>
+                  <environmentVariables>
+                    <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+                  </environmentVariables>
+                  <arguments>
+                    <argument>-Xmx128m</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>com.code_intelligence.jazzer.Jazzer</argument>
+                    <argument>--target_class=dev.landfall.converter.${fuzz.target}Fuzzer</argument>
+                    <argument>--instrumentation_includes=dev.landfall.**${path.separator}com.fasterxml.jackson.core.**</argument>
+                    <argument>-max_total_time=${fuzz.seconds}</argument>
+                    <argument>-timeout=10</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

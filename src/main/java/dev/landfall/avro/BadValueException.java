@@ -25,7 +25,7 @@ public final class BadValueException extends RuntimeException {
     }
 
     public BadValueException inField(String name) {
-        return under("." + name);
+        return under("." + (name.length() > MAX_PATH_CHARS ? name.substring(0, MAX_PATH_CHARS) + "..." : name));
     }
 
     public BadValueException inItem(long index) {

@@ -36,6 +36,11 @@ public final class SchemaText {
             references.forEach(parser::parse);
             schema = parser.parse(text);
         } catch (RuntimeException e) {
+            String unknown = references.isEmpty() ? UnknownType.in(text) : null;
+            if (unknown != null) {
+                throw new BadValueException("not a valid Avro schema: " + BadValueException.quote(unknown)
+                        + " is neither an Avro type nor a name that the schema defines");
+            }
             Throwable cause = e.getCause() == null ? e : e.getCause();
             String reason =
                     String.valueOf(cause.getMessage()).replaceAll("\\s+", " ").replaceAll("Source: [^;]*; ", "");

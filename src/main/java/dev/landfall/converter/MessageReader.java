@@ -110,7 +110,20 @@ final class MessageReader {
     /** Topics that share a schema share its Connect schema instance, which later steps compare by identity first. */
     private Decoder decoder(Found found) {
         Integer version = settings.format == PayloadFormat.STRUCT ? found.version() : null;
-        return decoders.get(new Target(found.schema().toString(), version), target -> compile(found.schema(), version));
+        return decoders.get(
+                new Target(found.schema().toString(), version), target -> compileOrRefuse(found.schema(), version));
+    }
+
+    /** A schema past the limits is found out once, not for each of its messages. */
+    private Decoder compileOrRefuse(Schema schema, @Nullable Integer version) {
+        try {
+            return compile(schema, version);
+        } catch (BadValueException e) {
+            String reason = e.getMessage();
+            return (message, bodyStart) -> {
+                throw new BadValueException(reason);
+            };
+        }
     }
 
     private Decoder compile(Schema schema, @Nullable Integer version) {

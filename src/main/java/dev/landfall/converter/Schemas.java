@@ -36,6 +36,7 @@ final class Schemas implements AutoCloseable {
     private final ConverterSettings settings;
     private final ConverterMetrics metrics;
     private final Cache<List<Object>, Refusal> refusals = new Cache<>();
+    private final Cache<List<Object>, Found> framed = new Cache<>();
     private final Cache<String, Expiring<Found>> latest = new Cache<>();
     private final CountDownLatch closed = new CountDownLatch(1);
 
@@ -46,6 +47,10 @@ final class Schemas implements AutoCloseable {
     }
 
     Found byFrame(Frame frame, String topic) {
+        return framed.get(List.of(frame, topic), key -> fetch(frame, topic));
+    }
+
+    private Found fetch(Frame frame, String topic) {
         String hint = settings.strategy.subject(topic, settings.key, null);
         String missing = frame.describe() + " is unknown, so it is probably another registry's ID, or no ID at all: ";
         return ask(List.of(frame, topic), missing, () -> {

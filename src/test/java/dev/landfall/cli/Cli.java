@@ -1,0 +1,35 @@
+package dev.landfall.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** What one run of the command, in this JVM, gave. */
+record Cli(int exitCode, String out, String err) {
+
+    static Cli run(Object... arguments) {
+        return run(new byte[0], false, arguments);
+    }
+
+    static Cli run(byte[] input, boolean terminal, Object[] arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
+        int exitCode = Main.run(words, new ByteArrayInputStream(input), out, err, terminal);
+        return new Cli(exitCode, out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
+    }
+
+    /** The results of a run that must succeed. */
+    String result() {
+        assertThat(exitCode).as(err).isZero();
+        return out.strip();
+    }
+
+    void assertFails(int expectedExitCode, String... reasons) {
+        assertThat(err).contains(reasons).doesNotContain("\tat ");
+        assertThat(exitCode).isEqualTo(expectedExitCode);
+    }
+}
