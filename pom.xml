@@ -504,7 +504,7 @@
                     <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
                   </environmentVariables>
                   <arguments>
-                    <argument>-Xmx128m</argument>
+                    <argument>-Xmx768m</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>com.code_intelligence.jazzer.Jazzer</argument>

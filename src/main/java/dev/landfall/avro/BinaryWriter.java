@@ -13,6 +13,9 @@ public final class BinaryWriter {
     private static final int MAX_VARINT_BYTES = 10;
     private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
+    /** The longest whose length takes one byte. */
+    private static final int MAX_SHORT_STRING = 63;
+
     private byte[] bytes;
     private int size;
 
@@ -123,6 +126,32 @@ public final class BinaryWriter {
 
     /** Writes a length and UTF-8. Refuses an unpaired surrogate, which the JDK would turn into a question mark. */
     public void writeString(String text) {
+        if (text.length() > MAX_SHORT_STRING || !writeShortAscii(text)) {
+            writeAnyString(text);
+        }
+    }
+
+    /** The common case, in one pass and with no copy. Gives false, and writes nothing, if the text is not ASCII. */
+    private boolean writeShortAscii(String text) {
+        int length = text.length();
+        ensure(length + 1);
+        byte[] target = bytes;
+        int start = size + 1;
+        int seen = 0;
+        for (int i = 0; i < length; i++) {
+            char next = text.charAt(i);
+            seen |= next;
+            target[start + i] = (byte) next;
+        }
+        if (seen >= 0x80) {
+            return false;
+        }
+        target[size] = (byte) (length << 1);
+        size = start + length;
+        return true;
+    }
+
+    private void writeAnyString(String text) {
         byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
         boolean maybeReplaced = utf8.length != text.length() || containsQuestionMark(utf8);
         if (maybeReplaced) {

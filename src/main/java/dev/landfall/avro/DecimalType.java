@@ -13,8 +13,10 @@ record DecimalType(int precision, int scale, int fixedSize) {
             return null;
         }
         return new DecimalType(
-                schema.getObjectProp("precision") instanceof Integer precision ? precision : Limits.DECIMAL_DIGITS,
-                schema.getObjectProp("scale") instanceof Integer scale ? scale : 0,
+                schema.getObjectProp("precision") instanceof Number precision
+                        ? precision.intValue()
+                        : Limits.DECIMAL_DIGITS,
+                schema.getObjectProp("scale") instanceof Number scale ? scale.intValue() : 0,
                 fixed ? schema.getFixedSize() : -1);
     }
 

@@ -1,9 +1,11 @@
 package dev.landfall.avro;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import org.apache.avro.JsonProperties;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 
@@ -41,30 +43,49 @@ public final class SchemaText {
                 throw new BadValueException("not a valid Avro schema: " + BadValueException.quote(unknown)
                         + " is neither an Avro type nor a name that the schema defines");
             }
-            Throwable cause = e.getCause() == null ? e : e.getCause();
-            String reason =
-                    String.valueOf(cause.getMessage()).replaceAll("\\s+", " ").replaceAll("Source: [^;]*; ", "");
-            throw new BadValueException("not a valid Avro schema: "
-                    + (reason.length() > MAX_REASON_CHARS ? reason.substring(0, MAX_REASON_CHARS) + "..." : reason));
+            throw new BadValueException("not a valid Avro schema: " + reason(text, e));
         } catch (StackOverflowError e) {
             // Avro's parser follows chains of names by recursion, and has no limit to set.
             throw new BadValueException("the schema is nested more than " + Limits.SCHEMA_DEPTH + " levels deep");
         }
-        checkDepth(schema, 0, Collections.newSetFromMap(new IdentityHashMap<>()));
+        check(schema, 0, Collections.newSetFromMap(new IdentityHashMap<>()));
         return schema;
     }
 
-    private static void checkDepth(Schema schema, int depth, Set<Schema> seen) {
+    private static void check(Schema schema, int depth, Set<Schema> seen) {
         switch (schema.getType()) {
-            case ARRAY -> checkDepth(schema.getElementType(), Limits.deeperSchema(depth), seen);
-            case MAP -> checkDepth(schema.getValueType(), Limits.deeperSchema(depth), seen);
-            case UNION -> schema.getTypes().forEach(branch -> checkDepth(branch, depth, seen));
+            case ARRAY -> check(schema.getElementType(), Limits.deeperSchema(depth), seen);
+            case MAP -> check(schema.getValueType(), Limits.deeperSchema(depth), seen);
+            case UNION -> schema.getTypes().forEach(branch -> check(branch, depth, seen));
             case RECORD -> {
                 if (seen.add(schema)) {
-                    schema.getFields().forEach(field -> checkDepth(field.schema(), Limits.deeperSchema(depth), seen));
+                    schema.getFields().forEach(field -> check(field.schema(), Limits.deeperSchema(depth), seen));
                 }
             }
-            default -> {}
+            default -> checkDecimal(schema);
         }
+    }
+
+    /** Avro passes over a scale such as "2", and the values would be read a hundred times too large. */
+    private static void checkDecimal(Schema schema) {
+        for (String property : DecimalType.of(schema) == null ? List.<String>of() : List.of("precision", "scale")) {
+            Object value = schema.getObjectProp(property);
+            if (value != null && !(value instanceof Number number && number.doubleValue() == number.intValue())) {
+                throw new BadValueException("not a valid Avro schema: a decimal's " + property
+                        + " must be a whole number without quotes, not "
+                        + (value == JsonProperties.NULL_VALUE ? "null" : JsonStep.show(value)));
+            }
+        }
+    }
+
+    private static String reason(String text, RuntimeException e) {
+        if (text.isBlank()) {
+            return "the text is empty";
+        }
+        if (e.getCause() instanceof JsonProcessingException notJson) {
+            return JsonText.malformed(notJson).getMessage();
+        }
+        String reason = String.valueOf(e.getMessage()).replaceAll("\\s+", " ");
+        return reason.length() > MAX_REASON_CHARS ? reason.substring(0, MAX_REASON_CHARS) + "..." : reason;
     }
 }

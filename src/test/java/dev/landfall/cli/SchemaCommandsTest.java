@@ -51,6 +51,9 @@ class SchemaCommandsTest {
         create("\"long\"", "--id", 0).assertFails(1, "between 1 and 2147483647");
         create("{\"type\":\"lng\"}").assertFails(1, "not a valid Avro schema", "lng");
         create(record("{'name':'a','type':'int','default':'x'}")).assertFails(1, "Invalid default for field a");
+        create(json("{'type':'bytes','logicalType':'decimal','precision':9,'scale':'2'}"))
+                .assertFails(1, "scale must be a whole number without quotes, not \"2\"");
+        create("{\"type\":\"int\",\n}").assertFails(1, "not valid JSON at line 2, column 1");
         create("\"long\"", "--registry", "../out").assertFails(1, "use letters, digits");
         create("\"long\"", "--registry", "confluent").assertFails(1, "holds imported schemas");
         create("\"long\"", "--id", Integer.MAX_VALUE).result();
