@@ -68,13 +68,10 @@ final class TableVersions {
      * B, A gives 1, 2, 3, and a partition that lags behind a DDL still gets the old number.
      */
     int assign(Structure structure, String extras, Period rows) {
-        for (int i = versions.size() - 1; i >= 0; i--) {
-            Version candidate = versions.get(i);
-            if (candidate.structure().equals(structure)
-                    && candidate.extras().equals(extras)
-                    && versions.stream().noneMatch(other -> separates(other, candidate, rows))) {
-                return candidate.number();
-            }
+        Version found = find(structure, extras, rows, true);
+        found = found != null ? found : find(structure, extras, rows, false);
+        if (found != null) {
+            return found.number();
         }
         int number = versions.isEmpty() ? 1 : versions.get(versions.size() - 1).number() + 1;
         versions.add(new Version(number, structure, extras, rows.sourceTable(), rows.firstMillis()));
@@ -86,16 +83,28 @@ final class TableVersions {
         return number;
     }
 
-    private static boolean separates(Version ddl, Version candidate, Period rows) {
+    /** @param strictTies whether rows at the very time of a DDL that their partition has not seen count as before it */
+    private @Nullable Version find(Structure structure, String extras, Period rows, boolean strictTies) {
+        for (int i = versions.size() - 1; i >= 0; i--) {
+            Version candidate = versions.get(i);
+            if (candidate.structure().equals(structure)
+                    && candidate.extras().equals(extras)
+                    && versions.stream().noneMatch(other -> separates(other, candidate, rows, strictTies))) {
+                return candidate;
+            }
+        }
+        return null;
+    }
+
+    private static boolean separates(Version ddl, Version candidate, Period rows, boolean strictTies) {
         if (rows.sourceTable().isEmpty()
                 || !ddl.sourceTable().equals(rows.sourceTable())
                 || ddl.structure().equals(candidate.structure())) {
             return false;
         }
         // Commit times can tie (MySQL's are whole seconds). Then the order within the partition decides.
-        boolean beforeRows = ddl.firstRowMillis() != rows.lastMillis()
-                ? ddl.firstRowMillis() < rows.lastMillis()
-                : ddl.number() <= rows.versionSeen();
-        return candidate.isBefore(ddl) ? beforeRows : ddl.firstRowMillis() > rows.lastMillis();
+        boolean tie = ddl.firstRowMillis() == rows.lastMillis();
+        boolean beforeRows = tie ? ddl.number() <= rows.versionSeen() : ddl.firstRowMillis() < rows.lastMillis();
+        return candidate.isBefore(ddl) ? beforeRows : !beforeRows && (strictTies || !tie);
     }
 }

@@ -1,0 +1,276 @@
+package dev.landfall.sink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.landfall.store.ObjectStore;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.record.TimestampType;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.sink.ErrantRecordReporter;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+
+/** The real task over a real folder, with a clock that the test moves and background work that runs when asked. */
+final class TestSink implements Environment, AutoCloseable {
+    static final String TOPIC = "orders";
+    static final long TIMESTAMP = 1_737_448_215_000L;
+    static final ObjectMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .build();
+
+    final Path lake;
+    final Map<String, String> settings = new HashMap<>();
+    final List<String> deadLetters = new ArrayList<>();
+    final Set<TopicPartition> paused = new HashSet<>();
+    final LandfallSinkTask task;
+    long now = TIMESTAMP;
+
+    private final Map<TopicPartition, Long> nextOffsets = new HashMap<>();
+    private final Set<TopicPartition> assigned = new HashSet<>(Set.of(new TopicPartition(TOPIC, 0)));
+    private final Deque<Runnable> jobs = new ArrayDeque<>();
+    private final Random random = new Random();
+    private final ObjectStore store;
+
+    /** @param settings each as {@code key=value}; {@code dlq=false} leaves the task without a dead-letter queue */
+    TestSink(Path lake, String... settings) {
+        this(lake, UnaryOperator.identity(), settings);
+    }
+
+    TestSink(Path lake, UnaryOperator<ObjectStore> wrap, String... settings) {
+        this.lake = lake;
+        this.settings.putAll(Map.of("name", "lake", "target.url", lake.toString(), "format", "json"));
+        for (String setting : settings) {
+            this.settings.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
+        }
+        store = wrap.apply(new SinkConfig(this.settings).openStore());
+        task = new LandfallSinkTask(config -> this);
+        task.initialize(context());
+        task.start(this.settings);
+        task.open(assigned);
+        work();
+    }
+
+    private SinkTaskContext context() {
+        ErrantRecordReporter reporter = (record, error) -> {
+            deadLetters.add(error.getMessage());
+            return CompletableFuture.completedFuture(null);
+        };
+        return (SinkTaskContext) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {SinkTaskContext.class}, (self, method, arguments) -> {
+                    switch (method.getName()) {
+                        case "pause" -> paused.addAll(List.of((TopicPartition[]) arguments[0]));
+                        case "resume" ->
+                            List.of((TopicPartition[]) arguments[0]).forEach(paused::remove);
+                        case "offset" -> throw new AssertionError("The task must never seek");
+                        case "assignment" -> {
+                            return assigned;
+                        }
+                        case "errantRecordReporter" -> {
+                            return "false".equals(settings.get("dlq")) ? null : reporter;
+                        }
+                        default -> assertThat(method.getName()).isIn("timeout", "requestCommit");
+                    }
+                    return null;
+                });
+    }
+
+    TestSink put(SchemaAndValue... values) {
+        for (SchemaAndValue value : values) {
+            put(TOPIC, 0, SchemaAndValue.NULL, value);
+        }
+        return this;
+    }
+
+    TestSink putKeyed(SchemaAndValue key, SchemaAndValue value) {
+        return put(TOPIC, 0, key, value);
+    }
+
+    /** Each record's timestamp is {@link #TIMESTAMP} plus its offset. */
+    TestSink put(String topic, int partition, SchemaAndValue key, SchemaAndValue value) {
+        long offset = nextOffsets.merge(new TopicPartition(topic, partition), 1L, Long::sum) - 1;
+        task.put(List.of(record(topic, partition, offset, TIMESTAMP + offset, key, value)));
+        return this;
+    }
+
+    static SinkRecord record(
+            String topic, int partition, long offset, Long timestamp, SchemaAndValue key, SchemaAndValue value) {
+        return new SinkRecord(
+                topic,
+                partition,
+                key.schema(),
+                key.value(),
+                value.schema(),
+                value.value(),
+                offset,
+                timestamp,
+                TimestampType.CREATE_TIME);
+    }
+
+    TestSink seek(long offset) {
+        nextOffsets.put(new TopicPartition(TOPIC, 0), offset);
+        return this;
+    }
+
+    /** Polls with no records, and runs the background work, until nothing more happens. The clock stands. */
+    TestSink work() {
+        for (int quiet = 0; quiet < 2; quiet++) {
+            task.put(List.of());
+            for (Runnable job = jobs.poll(); job != null; job = jobs.poll()) {
+                job.run();
+                quiet = -1;
+            }
+        }
+        return this;
+    }
+
+    /** Lets every open batch grow old and land. */
+    TestSink flush() {
+        now += Long.parseLong(settings.getOrDefault("file.max.age.ms", "60000"));
+        return work();
+    }
+
+    /** The offset that the task lets Connect commit for the first partition. */
+    long committable() {
+        TopicPartition partition = new TopicPartition(TOPIC, 0);
+        return task.preCommit(Map.of(partition, new OffsetAndMetadata(nextOffsets.get(partition))))
+                .get(partition)
+                .offset();
+    }
+
+    long metric(Metric metric) {
+        return task.metrics().get(metric);
+    }
+
+    /** Every published file, from the lake's root, in name order. */
+    List<String> tree() {
+        return all().filter(name -> !name.startsWith("_landfall/")).toList();
+    }
+
+    List<String> staged() {
+        return all().filter(name -> name.startsWith("_landfall/staging/")).toList();
+    }
+
+    private Stream<String> all() {
+        List<String> keys = new ArrayList<>();
+        try (ObjectStore plain = new SinkConfig(settings).openStore()) {
+            plain.list("", entry -> keys.add(entry.key()));
+        }
+        return keys.stream().sorted();
+    }
+
+    List<Path> dataFiles(String folder) {
+        return tree().stream()
+                .filter(name -> name.startsWith(folder + "/") && !name.endsWith(".dfm"))
+                .map(lake::resolve)
+                .toList();
+    }
+
+    List<JsonNode> dfms(String folder) {
+        return tree().stream()
+                .filter(name -> name.startsWith(folder + "/") && name.endsWith(".dfm"))
+                .map(name -> json(read(lake.resolve(name))))
+                .toList();
+    }
+
+    /** One value of each .dfm in the folder, by JSON pointer. */
+    List<String> dfmValues(String folder, String pointer) {
+        return dfms(folder).stream()
+                .map(dfm -> dfm.requiredAt(pointer).asText())
+                .toList();
+    }
+
+    /** The columns of the folder's last .dfm, as {@code name TYPE}. */
+    List<String> columns(String folder) {
+        List<JsonNode> dfms = dfms(folder);
+        return dfms.get(dfms.size() - 1)
+                .at("/dataInfo/columns")
+                .valueStream()
+                .map(column ->
+                        column.get("name").asText() + " " + column.get("type").asText())
+                .toList();
+    }
+
+    List<String> lines(String folder) {
+        return dataFiles(folder).stream().flatMap(file -> read(file).lines()).toList();
+    }
+
+    List<JsonNode> rows(String folder) {
+        return lines(folder).stream().map(TestSink::json).toList();
+    }
+
+    static JsonNode json(String text) {
+        try {
+            return JSON.readTree(text);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public ObjectStore store() {
+        return store;
+    }
+
+    @Override
+    public void run(Work kind, Runnable job) {
+        jobs.add(job);
+    }
+
+    @Override
+    public void stop() {
+        jobs.clear();
+        store.close();
+    }
+
+    @Override
+    public long nowMillis() {
+        return now;
+    }
+
+    @Override
+    public void sleep(long millis) {
+        now += millis;
+    }
+
+    @Override
+    public long randomLong() {
+        return random.nextLong();
+    }
+
+    @Override
+    public void close() {
+        task.stop();
+    }
+}
