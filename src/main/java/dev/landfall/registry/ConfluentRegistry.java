@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Confluent's Schema Registry, or anything with its REST API. Reading needs only GET. */
 public final class ConfluentRegistry implements SchemaRegistry {
+    private static final String WITH_DELETED = "?deleted=true";
     private static final Pattern CONTEXT = Pattern.compile("^:\\.[^:]*:");
 
     private @Nullable RestClient client;
@@ -47,8 +48,17 @@ public final class ConfluentRegistry implements SchemaRegistry {
 
     @Override
     public SubjectVersion version(String subject, int version) {
-        JsonNode reply =
-                getSchema("/subjects/" + encode(subject) + "/versions/" + (version == LATEST ? "latest" : version));
+        String path = "/subjects/" + encode(subject) + "/versions/" + (version == LATEST ? "latest" : version);
+        JsonNode reply;
+        try {
+            reply = getSchema(path);
+        } catch (RegistryException e) {
+            if (e.kind() != RegistryException.Kind.NOT_FOUND || version == LATEST) {
+                throw e;
+            }
+            // Old messages and references still need a version that was soft-deleted.
+            reply = getSchema(path + WITH_DELETED);
+        }
         return new SubjectVersion(
                 subject,
                 reply.path("version").asInt(version),
@@ -88,10 +98,11 @@ public final class ConfluentRegistry implements SchemaRegistry {
         return post("/subjects/" + encode(subject), schema);
     }
 
-    List<Use> everyVersion() {
+    List<Use> everyVersion(boolean withDeleted) {
+        String query = withDeleted ? WITH_DELETED : "";
         List<Use> all = new ArrayList<>();
-        for (JsonNode subject : getList("/subjects")) {
-            getList("/subjects/" + encode(subject.asText()) + "/versions")
+        for (JsonNode subject : getList("/subjects" + query)) {
+            getList("/subjects/" + encode(subject.asText()) + "/versions" + query)
                     .forEach(version -> all.add(new Use(subject.asText(), version.asInt())));
         }
         return all;

@@ -36,11 +36,14 @@ public final class SchemaImporter {
     }
 
     /**
+     * A soft-deleted version keeps its ID, which old messages carry, but not its place in the subject.
+     *
      * @param progress takes the versions done and their total
      * @return the versions that were left out because they are not Avro, each with its reason
      */
     public List<String> importAll(BiConsumer<Integer, Integer> progress) {
-        List<Use> all = remote.everyVersion();
+        Set<Use> live = new HashSet<>(remote.everyVersion(false));
+        List<Use> all = remote.everyVersion(true);
         List<String> skipped = new ArrayList<>();
         int done = 0;
         for (Use use : all) {
@@ -53,7 +56,9 @@ public final class SchemaImporter {
                 }
                 skipped.add(use.subject() + " version " + use.version() + ": " + e.getMessage());
             }
-            if (found != null && visited.add(use)) {
+            if (found != null && !live.contains(use)) {
+                store(found.schema());
+            } else if (found != null && visited.add(use)) {
                 store(found);
             }
             progress.accept(++done, all.size());
