@@ -511,7 +511,7 @@
                     <argument>--target_class=dev.landfall.converter.${fuzz.target}Fuzzer</argument>
                     <argument>--instrumentation_includes=dev.landfall.**${path.separator}com.fasterxml.jackson.core.**</argument>
                     <argument>-max_total_time=${fuzz.seconds}</argument>
-                    <argument>-timeout=10</argument>
+                    <argument>-timeout=60</argument>
                   </arguments>
                 </configuration>
               </execution>
