@@ -25,7 +25,7 @@ class ArchitectureTest {
             "table", "avro",
             "input", "table connect avro",
             "format", "table avro",
-            "commit", "store table",
+            "commit", "store table avro",
             "sink", "store avro connect table input format commit");
 
     @Test

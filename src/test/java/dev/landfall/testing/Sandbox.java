@@ -86,7 +86,7 @@ public final class Sandbox {
         return unchecked(() -> HTTP.send(request, HttpResponse.BodyHandlers.ofString()));
     }
 
-    static <T> T unchecked(Callable<T> step) {
+    public static <T> T unchecked(Callable<T> step) {
         try {
             return step.call();
         } catch (RuntimeException e) {
