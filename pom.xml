@@ -195,6 +195,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.zonky.test</groupId>
+      <artifactId>embedded-postgres</artifactId>
+      <version>2.2.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-json</artifactId>
       <version>${kafka.version}</version>
@@ -386,6 +392,60 @@
         </plugins>
       </build>
     </profile>
+    <!-- mvn -q -Pdemo: builds the archive and shows it at work. -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <spotless.check.skip>true</spotless.check.skip>
+        <checkstyle.skip>true</checkstyle.skip>
+      </properties>
+      <build>
+        <defaultGoal>package exec:exec</defaultGoal>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.self="override"/>
+                  <annotationProcessorPaths combine.self="override"/>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <version>3.6.2</version>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>test</classpathScope>
+              <environmentVariables>
+                <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              </environmentVariables>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-Dmaven.home=${maven.home}</argument>
+                <argument>-Dmaven.repo.local=${settings.localRepository}</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>dev.landfall.demo.Demo</argument>
+              </arguments>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The long run of the delivery simulation: mvn -Psimulation -Dquick -->
     <profile>
       <id>simulation</id>

@@ -12,6 +12,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import javax.management.MBeanServerConnection;
+import javax.management.ObjectName;
+import javax.management.remote.JMXConnector;
+import javax.management.remote.JMXConnectorFactory;
+import javax.management.remote.JMXServiceURL;
 import org.apache.kafka.common.TopicPartition;
 
 /**
@@ -24,20 +29,26 @@ public final class ConnectWorker implements AutoCloseable {
     private static ConnectWorker shared;
 
     private final String url;
+    private final int jmxPort;
     private final Path log;
     private final List<String> command;
     private volatile ServerProcess process;
 
-    private ConnectWorker(String url, Path log, List<String> command) {
+    private ConnectWorker(String url, Path log, List<String> command, int jmxPort) {
+        this.jmxPort = jmxPort;
         this.url = url;
         this.log = log;
         this.command = command;
         restartProcess();
     }
 
+    /** It also has Debezium's PostgreSQL connector. */
     public static synchronized ConnectWorker shared() {
         if (shared == null) {
-            shared = builder(KafkaBroker.shared()).start();
+            shared = builder(KafkaBroker.shared())
+                    .plugin(Downloads.folder("debezium"))
+                    .jmx()
+                    .start();
         }
         return shared;
     }
@@ -50,9 +61,10 @@ public final class ConnectWorker implements AutoCloseable {
         return url;
     }
 
-    /** Creates a connector, or replaces its settings. */
+    /** Creates a connector, or replaces its settings. Returns once it has a status. */
     public void create(String name, Map<String, String> settings) {
         rest("PUT", "/connectors/" + name + "/config", settings);
+        process.await("the status of " + name, () -> status(name).has("connector"));
     }
 
     /** The errors of {@code config/validate}, by key. */
@@ -150,6 +162,21 @@ public final class ConnectWorker implements AutoCloseable {
         return Sandbox.unchecked(() -> JSON.readTree(reply.body()));
     }
 
+    /** The sum of an attribute over the beans that match a pattern. Needs {@link Builder#jmx}. */
+    public long metric(String beans, String attribute) {
+        return Sandbox.unchecked(() -> {
+            String address = "service:jmx:rmi:///jndi/rmi://" + Sandbox.HOST + ":" + jmxPort + "/jmxrmi";
+            try (JMXConnector connector = JMXConnectorFactory.connect(new JMXServiceURL(address))) {
+                MBeanServerConnection server = connector.getMBeanServerConnection();
+                long sum = 0;
+                for (ObjectName bean : server.queryNames(new ObjectName(beans), null)) {
+                    sum += ((Number) server.getAttribute(bean, attribute)).longValue();
+                }
+                return sum;
+            }
+        });
+    }
+
     public long pid() {
         return process.pid();
     }
@@ -206,6 +233,7 @@ public final class ConnectWorker implements AutoCloseable {
         private Path javaHome = Path.of(System.getProperty("java.home"));
         private String version = "4.4";
         private String heap = "768m";
+        private int jmxPort;
 
         private Builder(KafkaBroker broker) {
             String bytes = "org.apache.kafka.connect.converters.ByteArrayConverter";
@@ -237,6 +265,19 @@ public final class ConnectWorker implements AutoCloseable {
         public Builder jvmFlags(String... more) {
             flags.addAll(List.of(more));
             return this;
+        }
+
+        /** Opens JMX on the loopback address, for one worker. */
+        public Builder jmx() {
+            jmxPort = Sandbox.freePort();
+            String remote = "-Dcom.sun.management.jmxremote.";
+            return jvmFlags(
+                    remote + "host=" + Sandbox.HOST,
+                    remote + "port=" + jmxPort,
+                    remote + "rmi.port=" + jmxPort,
+                    remote + "authenticate=false",
+                    remote + "ssl=false",
+                    "-Djava.rmi.server.hostname=" + Sandbox.HOST);
         }
 
         /** The JVM's own choice of compiler and collector, for measurements and heavy loads. */
@@ -293,7 +334,7 @@ public final class ConnectWorker implements AutoCloseable {
                     Downloads.classPath("connect-" + version),
                     "org.apache.kafka.connect.cli.ConnectDistributed",
                     file.toString()));
-            return new ConnectWorker(url, folder.resolve("connect.log"), command);
+            return new ConnectWorker(url, folder.resolve("connect.log"), command, jmxPort);
         }
     }
 }
