@@ -1,0 +1,197 @@
+package dev.landfall.e2e;
+
+import dev.landfall.testing.DuckDb;
+import dev.landfall.testing.Sandbox;
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** A real PostgreSQL with a small shop in it, and seeded random changes to that shop. */
+final class ShopDatabase implements AutoCloseable {
+    static final List<String> TABLES = List.of("orders", "order_lines", "carts");
+
+    private static final String[] TEXTS = {"NULL", "''", "'plain'", "'O''Brien, \"Pat\"'", "E'two\\nlines'", "'日本語 😀'"
+    };
+    private static final int LINES = 3;
+
+    private final Random random;
+    private final EmbeddedPostgres server;
+    private final Connection connection;
+    private final Map<String, List<Integer>> keys = new HashMap<>();
+    private final Map<String, Supplier<String>> orderColumns = new LinkedHashMap<>();
+    private int lastKey;
+
+    ShopDatabase(long seed) throws IOException, SQLException {
+        random = new Random(seed);
+        server = EmbeddedPostgres.builder()
+                .setOverrideWorkingDirectory(Files.createDirectories(Sandbox.TARGET.resolve("servers/postgres"))
+                        .toFile())
+                .setDataDirectory(Sandbox.newFolder("postgres"))
+                .setPort(Sandbox.freePort())
+                .setPGStartupWait(Duration.ofMinutes(2))
+                .setLocaleConfig("locale", "C")
+                .setServerConfig("listen_addresses", Sandbox.HOST)
+                .setServerConfig("wal_level", "logical")
+                .setServerConfig("synchronous_commit", "on")
+                .start();
+        connection = server.getPostgresDatabase().getConnection();
+        connection.setAutoCommit(false);
+        run("""
+                CREATE SCHEMA sales;
+                CREATE TABLE sales.orders (id bigint PRIMARY KEY, customer text, total numeric(12,2), paid boolean,
+                    due date, placed_at timestamptz, seen_at timestamp, fax text, terms text, scan bytea);
+                ALTER TABLE sales.orders ALTER terms SET STORAGE EXTERNAL, ALTER scan SET STORAGE EXTERNAL;
+                CREATE TABLE sales.order_lines (line_no smallint, order_id bigint, qty integer NOT NULL,
+                    PRIMARY KEY (order_id, line_no));
+                CREATE TABLE sales.carts (id integer PRIMARY KEY, qty integer NOT NULL);
+                ALTER TABLE sales.carts REPLICA IDENTITY FULL""");
+        orderColumns.put("customer", this::text);
+        orderColumns.put("total", () -> BigDecimal.valueOf(random.nextInt(), 2).toPlainString());
+        orderColumns.put("paid", () -> String.valueOf(random.nextBoolean()));
+        orderColumns.put("due", () -> "'" + LocalDate.ofEpochDay(random.nextInt(-9000, 30_000)) + "'");
+        orderColumns.put("placed_at", this::instant);
+        orderColumns.put("seen_at", this::instant);
+        orderColumns.put("fax", this::text);
+        orderColumns.put("terms", () -> random.nextInt(4) == 0 ? "repeat('" + random.nextLong() + " ', 150)" : text());
+        orderColumns.put(
+                "scan",
+                () -> random.nextInt(8) == 0 ? "decode(repeat(md5('" + random.nextInt() + "'), 150), 'hex')" : "NULL");
+        for (String table : TABLES) {
+            keys.put(table, new ArrayList<>());
+            for (int i = 0; i < 300; i++) {
+                insert(table);
+            }
+        }
+        connection.commit();
+    }
+
+    int port() {
+        return server.getPort();
+    }
+
+    List<List<String>> rows(String query) {
+        return DuckDb.rows(connection, query);
+    }
+
+    /** Changes so many rows, in transactions of a few. Gives the rows that must land: two for a change of key. */
+    int change(int count) throws SQLException {
+        int landing = count;
+        for (int i = 0; i < count; i++) {
+            String table = TABLES.get(Math.max(0, random.nextInt(-2, TABLES.size())));
+            List<Integer> live = keys.get(table);
+            int dice = random.nextInt(10);
+            if (dice < 3 || live.isEmpty()) {
+                insert(table);
+            } else if (dice < 7) {
+                run("UPDATE sales." + table + " SET " + assignment(table)
+                        + where(table, live.get(random.nextInt(live.size()))));
+            } else if (dice < 9) {
+                run("DELETE FROM sales." + table + where(table, live.remove(random.nextInt(live.size()))));
+            } else {
+                int index = random.nextInt(live.size());
+                int key = newKey(table);
+                run("UPDATE sales." + table + " SET (" + keyColumns(table) + ") = ROW(" + keyValues(table, key) + ")"
+                        + where(table, live.remove(index)));
+                landing++;
+            }
+            if (random.nextInt(10) == 0) {
+                connection.commit();
+            }
+        }
+        connection.commit();
+        return landing;
+    }
+
+    void addColumn() throws SQLException {
+        run("ALTER TABLE sales.orders ADD COLUMN discount numeric(4,3)");
+        orderColumns.put(
+                "discount", () -> BigDecimal.valueOf(random.nextInt(1000), 3).toPlainString());
+    }
+
+    void dropColumn() throws SQLException {
+        run("ALTER TABLE sales.orders DROP COLUMN fax");
+        orderColumns.remove("fax");
+    }
+
+    /** One transaction with an insert on each side of a truncate. Gives the rows that must land. */
+    int truncateCarts() throws SQLException {
+        insert("carts");
+        run("TRUNCATE sales.carts");
+        keys.get("carts").clear();
+        insert("carts");
+        connection.commit();
+        return 3;
+    }
+
+    private void insert(String table) throws SQLException {
+        Map<String, Supplier<String>> columns = columns(table);
+        run("INSERT INTO sales." + table + " (" + keyColumns(table) + ", " + String.join(", ", columns.keySet())
+                + ") VALUES (" + keyValues(table, newKey(table)) + ", "
+                + columns.values().stream().map(Supplier::get).collect(Collectors.joining(", ")) + ")");
+    }
+
+    /** Often a key that was in use before. */
+    private int newKey(String table) {
+        int earlier = random.nextInt(lastKey + 1);
+        int key = keys.get(table).contains(earlier) ? ++lastKey : earlier;
+        keys.get(table).add(key);
+        return key;
+    }
+
+    private String assignment(String table) {
+        var columns = List.copyOf(columns(table).entrySet());
+        var column = columns.get(random.nextInt(columns.size()));
+        return column.getKey() + " = " + column.getValue().get();
+    }
+
+    private Map<String, Supplier<String>> columns(String table) {
+        return table.equals("orders") ? orderColumns : Map.of("qty", () -> String.valueOf(random.nextInt(100)));
+    }
+
+    private static String where(String table, int key) {
+        return " WHERE (" + keyColumns(table) + ") = (" + keyValues(table, key) + ")";
+    }
+
+    private static String keyColumns(String table) {
+        return table.equals("order_lines") ? "order_id, line_no" : "id";
+    }
+
+    private static String keyValues(String table, int key) {
+        return table.equals("order_lines") ? key / LINES + ", " + key % LINES : String.valueOf(key);
+    }
+
+    private String text() {
+        return TEXTS[random.nextInt(TEXTS.length)];
+    }
+
+    private String instant() {
+        return "'" + Instant.ofEpochSecond(random.nextInt(), random.nextInt(1_000_000) * 1000L) + "'";
+    }
+
+    private void run(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    @Override
+    public void close() throws IOException, SQLException {
+        connection.close();
+        server.close();
+    }
+}
