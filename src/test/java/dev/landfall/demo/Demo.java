@@ -97,12 +97,12 @@ public final class Demo {
                 folder = file.folder();
                 System.out.println("  " + folder + "/");
             }
-            System.out.println("    " + file.path().getFileName() + "  (" + file.recordCount() + " rows)");
+            System.out.println("    " + file.path().getFileName() + "  rows: " + file.recordCount());
             System.out.println("    " + dfmOf(file).getFileName());
         }
         DataFile orders = files.get(0);
         showLines(orders.path(), 4);
-        showLines(dfmOf(orders), Integer.MAX_VALUE);
+        showDfm(dfmOf(orders));
         for (DataFile file : files) {
             if (file.folder().endsWith("__ct")) {
                 showLines(file.path(), 6);
@@ -113,6 +113,13 @@ public final class Demo {
 
     private static Path dfmOf(DataFile file) {
         return file.path().resolveSibling(file.path().getFileName().toString().replace(".csv", ".dfm"));
+    }
+
+    /** Each column and each source goes on one line. */
+    private static void showDfm(Path file) throws IOException {
+        System.out.println("\n" + LAKE.relativize(file));
+        System.out.print(
+                Files.readString(file).replaceAll("\n {8}|\n {6}(?=})", " ").indent(2));
     }
 
     private static void showLines(Path file, int most) throws IOException {

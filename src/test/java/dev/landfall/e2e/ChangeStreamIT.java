@@ -1,6 +1,7 @@
 package dev.landfall.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +13,8 @@ import dev.landfall.testing.LandedFiles;
 import dev.landfall.testing.LandedFiles.DataFile;
 import dev.landfall.testing.S3Server;
 import dev.landfall.testing.Sandbox;
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,6 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -43,7 +47,7 @@ class ChangeStreamIT {
         List<String> topics = new ArrayList<>(List.of("pg.transaction", "__debezium-heartbeat.pg"));
         for (String table : ShopDatabase.TABLES) {
             topics.add("pg.sales." + table);
-            rowsToLand += shop.rows("SELECT 1 FROM sales." + table).size();
+            rowsToLand += ShopDatabase.FIRST_ROWS;
         }
         topics.forEach(topic -> KafkaBroker.shared().createTopic(topic, 3));
         Map<String, String> avro = Sinks.avro("schema.catalog.url", AvroMessages.catalog(Map.of()));
@@ -99,17 +103,41 @@ class ChangeStreamIT {
     @ParameterizedTest
     @ValueSource(strings = {"csv", "parquet"})
     void theDocumentedScriptRebuildsEveryTable(String format) throws Exception {
-        String script = Files.readString(Path.of("docs/loading.md"))
-                .split("```sql\n")[1]
-                .split("```")[0];
         try (DuckDb duck = new DuckDb()) {
             for (String table : ShopDatabase.TABLES) {
-                duck.run("SET VARIABLE folder = "
-                        + DuckDb.literal(TARGETS.get(format).root().resolve("sales." + table)));
-                duck.run(script);
+                rebuild(TARGETS.get(format).root().resolve("sales." + table), duck);
                 compare(table, duck);
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "parquet"})
+    void theScriptReadsATableThatHasNoChangesYet(String format, @TempDir Path lake) throws Exception {
+        Path folder = Files.createDirectory(lake.resolve("sales.orders"));
+        for (File file :
+                TARGETS.get(format).root().resolve("sales.orders").toFile().listFiles()) {
+            Files.copy(file.toPath(), folder.resolve(file.getName()));
+        }
+        try (DuckDb duck = new DuckDb()) {
+            rebuild(folder, duck);
+            assertThat(duck.column("SELECT count(DISTINCT id) FROM current_rows"))
+                    .containsExactly(String.valueOf(ShopDatabase.FIRST_ROWS));
+
+            for (File dfm : folder.toFile().listFiles((parent, name) -> name.endsWith(".dfm"))) {
+                Files.writeString(
+                        dfm.toPath(),
+                        Files.readString(dfm.toPath()).replace("\"primaryKeyPos\": 1", "\"primaryKeyPos\": 0"));
+            }
+            assertThatThrownBy(() -> rebuild(folder, duck)).hasMessageContaining("The table has no primary key");
+        }
+    }
+
+    private static void rebuild(Path folder, DuckDb duck) throws IOException {
+        duck.run("SET VARIABLE folder = " + DuckDb.literal(folder));
+        duck.run(Files.readString(Path.of("docs/loading.md"))
+                .split("```sql\n")[1]
+                .split("```")[0]);
     }
 
     private static void compare(String table, DuckDb duck) {

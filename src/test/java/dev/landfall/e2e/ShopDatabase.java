@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
 /** A real PostgreSQL with a small shop in it, and seeded random changes to that shop. */
 final class ShopDatabase implements AutoCloseable {
     static final List<String> TABLES = List.of("orders", "order_lines", "carts");
+    static final int FIRST_ROWS = 300;
 
     private static final String[] TEXTS = {"NULL", "''", "'plain'", "'O''Brien, \"Pat\"'", "E'two\\nlines'", "'日本語 😀'"
     };
@@ -73,7 +74,7 @@ final class ShopDatabase implements AutoCloseable {
                 () -> random.nextInt(8) == 0 ? "decode(repeat(md5('" + random.nextInt() + "'), 150), 'hex')" : "NULL");
         for (String table : TABLES) {
             keys.put(table, new ArrayList<>());
-            for (int i = 0; i < 300; i++) {
+            for (int i = 0; i < FIRST_ROWS; i++) {
                 insert(table);
             }
         }
