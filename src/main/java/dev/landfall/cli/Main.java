@@ -21,8 +21,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The {@code landfall} command. A subcommand extends {@link Subcommand} and is listed here. */
 @Command(
         name = "landfall",
-        description = "Manages a catalog of Avro schemas, and sends and shows Avro messages as JSON.",
-        subcommands = {SchemaCommands.class, RegistryCommands.class, ProduceCommand.class, ConsumeCommand.class},
+        description = "Manages a catalog of Avro schemas, sends and shows Avro messages as JSON, and checks landings.",
+        subcommands = {
+            SchemaCommands.class,
+            RegistryCommands.class,
+            ProduceCommand.class,
+            ConsumeCommand.class,
+            VerifyCommand.class
+        },
         versionProvider = Main.Version.class,
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:Success", "1:A refusal or a failed check", "2:Wrong usage"})

@@ -1,0 +1,64 @@
+package dev.landfall.cli;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.store.ObjectStore;
+import dev.landfall.store.S3Settings;
+import dev.landfall.store.Stores;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "verify",
+        description = {
+            "Checks a landing against its .dfm files.",
+            "Each data file's presence, size, SHA-256, row count and columns; data files with no .dfm; gaps between"
+                    + " files; and offsets that landed twice. The oldest files being gone is no fault."
+        })
+final class VerifyCommand extends Subcommand {
+
+    @Parameters(paramLabel = "TARGET", description = "The sink's target.url, or one table's folder in it.")
+    private String target = "";
+
+    @Option(names = "--json", description = "Print one JSON object.")
+    private boolean json;
+
+    @Override
+    public void run() {
+        List<TableReport> tables;
+        try (ObjectStore store = open();
+                Progress progress = progress("file")) {
+            tables = new LandingCheck(store).run(progress);
+        }
+        long faults = tables.stream().mapToLong(table -> table.faults().size()).sum();
+        if (json) {
+            ObjectNode report = new ObjectMapper().createObjectNode().put("ok", faults == 0);
+            out().println(report.putPOJO("tables", tables).toPrettyString());
+        } else {
+            tables.forEach(this::print);
+        }
+        if (faults > 0) {
+            throw new Refusal("found " + count(faults, "fault"));
+        }
+        if (tables.isEmpty()) {
+            err().println("No published files are left to check.");
+        }
+    }
+
+    private ObjectStore open() {
+        try {
+            return Stores.open(storeUrl(target), S3Settings.of(settings()));
+        } catch (IllegalArgumentException e) {
+            throw wrongUsage("TARGET: " + e.getMessage());
+        }
+    }
+
+    private void print(TableReport table) {
+        out().println(table.table() + ": " + count(table.files(), "file") + ", " + count(table.rows(), "row") + ", "
+                + count(table.bytes(), "byte") + ": "
+                + (table.faults().isEmpty() ? "ok" : count(table.faults().size(), "fault")));
+        table.faults().forEach(fault -> out().println("  " + fault.file() + ": " + fault.problem()));
+    }
+}
