@@ -23,6 +23,7 @@
     <slf4j.version>1.7.36</slf4j.version>
     <picocli.version>4.7.7</picocli.version>
     <parquet.version>1.18.2</parquet.version>
+    <jmh.version>1.37</jmh.version>
     <hadoop.version>3.4.2</hadoop.version>
   </properties>
 
@@ -162,6 +163,18 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -576,6 +589,98 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- mvn -q -Pbench: see docs/performance.md. -->
+    <profile>
+      <id>bench</id>
+      <properties>
+        <skipTests>true</skipTests>
+        <cli.skip>true</cli.skip>
+        <spotless.check.skip>true</spotless.check.skip>
+        <checkstyle.skip>true</checkstyle.skip>
+        <bench.cases>.*</bench.cases>
+        <bench.records>2000000</bench.records>
+        <bench.passes>4</bench.passes>
+        <bench.profile>false</bench.profile>
+      </properties>
+      <build>
+        <defaultGoal>package exec:exec@bench</defaultGoal>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.self="override"/>
+                  <annotationProcessorPaths combine.self="override"/>
+                </configuration>
+              </execution>
+              <!-- JMH's generated code stays apart, where the linters and other builds do not find it. -->
+              <execution>
+                <id>jmh</id>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/jmh-classes</outputDirectory>
+                  <generatedTestSourcesDirectory>${project.build.directory}/jmh-sources</generatedTestSourcesDirectory>
+                  <testIncludes>
+                    <testInclude>**/bench/*Benchmark.java</testInclude>
+                  </testIncludes>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>org.openjdk.jmh</groupId>
+                      <artifactId>jmh-generator-annprocess</artifactId>
+                      <version>${jmh.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>bench</id>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <environmentVariables>
+                    <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+                  </environmentVariables>
+                  <commandlineArgs>
+                    -Xmx2g -Dmaven.home="${maven.home}" -Dmaven.repo.local="${settings.localRepository}"
+                    -Dbench.cases=${bench.cases} -Dbench.records=${bench.records} -Dbench.passes=${bench.passes}
+                    -Dbench.profile=${bench.profile}
+                    -classpath "target/jmh-classes${path.separator}%classpath" dev.landfall.bench.Bench
+                  </commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Adds the test of docker/, which needs a Docker engine. -->
+    <profile>
+      <id>docker</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <landfall.docker>true</landfall.docker>
+              </systemPropertyVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -1,0 +1,102 @@
+package dev.landfall.bench;
+
+import dev.landfall.testing.ApicurioRegistry;
+import dev.landfall.testing.KafkaBroker;
+import dev.landfall.testing.S3Server;
+import dev.landfall.testing.Sandbox;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+
+/** Runs the benchmark and prints its tables. docs/performance.md gives the method and the options. */
+public final class Bench {
+    private static final String MICRO = "micro";
+
+    private Bench() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Sandbox.quietLogs();
+        Pattern wanted = Pattern.compile(System.getProperty("bench.cases", ".*").replace(',', '|'));
+        List<Case> cases = Case.ALL.stream()
+                .filter(test -> wanted.matcher(test.name()).matches())
+                .toList();
+        boolean micro = wanted.matcher(MICRO).matches();
+        if (cases.isEmpty() && !micro) {
+            System.err.println("bench.cases matches none of "
+                    + Case.ALL.stream().map(Case::name).toList() + " and " + MICRO);
+            System.exit(2);
+        }
+        try (ApicurioRegistry registry = new ApicurioRegistry()) {
+            if (!cases.isEmpty()) {
+                inWorkers(cases, registry);
+            }
+            if (micro) {
+                micro(registry);
+            }
+        }
+    }
+
+    private static void inWorkers(List<Case> cases, ApicurioRegistry registry) throws Exception {
+        print("| Case | CPU s per million | Of the peer's | Records/s | Peak RSS MiB | Files | MB |");
+        print("|---|--:|--:|--:|--:|--:|--:|");
+        try (KafkaBroker broker = KafkaBroker.start(List.of("-Xmx1g"));
+                S3Server s3 = S3Server.start(List.of("-Xmx1g"))) {
+            Set<Workload> produced = EnumSet.noneOf(Workload.class);
+            double peer = Double.NaN;
+            for (Case test : cases) {
+                if (produced.add(test.workload())) {
+                    test.workload().produce(broker, registry);
+                }
+                WorkerRun.Result result = new WorkerRun(test, broker, registry, s3).measure();
+                peer = test.sink() == Case.Sink.PEER ? result.cpuPerMillion() : peer;
+                print(
+                        "| %s | %.2f | %s | %,.0f | %d | %d | %d |",
+                        test.name(),
+                        result.cpuPerMillion(),
+                        Double.isNaN(peer) ? "" : String.format(Locale.ROOT, "%.2f", result.cpuPerMillion() / peer),
+                        result.recordsPerSecond(),
+                        result.peakBytes() >> 20,
+                        result.files(),
+                        result.bytes() / 1_000_000);
+            }
+        }
+    }
+
+    private static void micro(ApicurioRegistry registry) throws RunnerException {
+        OptionsBuilder options = new OptionsBuilder();
+        options.include(Bench.class.getPackageName())
+                .forks(1)
+                .jvmArgsAppend(
+                        "-Xmx1g",
+                        "-Dorg.slf4j.simpleLogger.defaultLogLevel=off",
+                        "-Dbench.schema.id=" + registry.register("micro-value", Orders.SCHEMA.toString()),
+                        "-Dbench.registry=" + registry.url(),
+                        "-Dbench.registry.native=" + registry.nativeUrl())
+                .warmupIterations(4)
+                .warmupTime(TimeValue.seconds(1))
+                .measurementIterations(5)
+                .measurementTime(TimeValue.seconds(1))
+                .shouldFailOnError(true)
+                .output(Sandbox.TARGET.resolve("jmh.log").toString());
+        print("%n| On one thread | Records/s | Error |%n|---|--:|--:|");
+        for (RunResult result : new Runner(options.build()).run()) {
+            print(
+                    "| %s, %s | %,.0f | %,.0f |",
+                    result.getPrimaryResult().getLabel(),
+                    result.getParams().getParam("with"),
+                    result.getPrimaryResult().getScore(),
+                    result.getPrimaryResult().getScoreError());
+        }
+    }
+
+    private static void print(String format, Object... values) {
+        System.out.println(String.format(Locale.ROOT, format, values));
+    }
+}

@@ -1,0 +1,115 @@
+package dev.landfall.bench;
+
+import dev.landfall.avro.BinaryWriter;
+import dev.landfall.connect.RawAvro;
+import dev.landfall.format.Compression;
+import dev.landfall.format.CsvOptions;
+import dev.landfall.format.Formats;
+import dev.landfall.input.InputOptions;
+import dev.landfall.input.Partitioning;
+import dev.landfall.input.RecordReader;
+import dev.landfall.input.TableSettings;
+import dev.landfall.table.Batch;
+import dev.landfall.table.FileFormat;
+import dev.landfall.table.Source;
+import dev.landfall.table.SpoolSpace;
+import dev.landfall.table.SpooledRow;
+import dev.landfall.table.TableName;
+import dev.landfall.testing.Sandbox;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.parquet.avro.AvroParquetWriter;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalOutputFile;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** One file of orders in each of our formats, and from AvroParquetWriter. The bytes are thrown away. */
+@State(Scope.Thread)
+public class FormatBenchmark {
+    private static final int ROWS = 100_000;
+    private static final Map<String, FileFormat> FORMATS = Map.of(
+            "parquet", Formats.parquet(Compression.SNAPPY),
+            "json", Formats.json(Compression.NONE),
+            "csv",
+                    Formats.csv(
+                            new CsvOptions(",", "\n", "", '"', '"', CsvOptions.Header.NAMES, false), Compression.NONE));
+
+    @Param({"parquet", "csv", "json", "AvroParquetWriter"})
+    public String with;
+
+    private final List<GenericRecord> records = new ArrayList<>();
+    private final Batch batch =
+            new Batch(new TableName("", "orders"), new SpoolSpace(Long.MAX_VALUE, 0, Sandbox.TARGET).newSpool(), 0);
+
+    @Setup
+    public void prepare() throws IOException {
+        RecordReader reader = new RecordReader(new InputOptions(
+                InputOptions.Input.RECORDS,
+                false,
+                new TableSettings(null, null, Map.of(), Map.of(), Set.of()),
+                Partitioning.parse(List.of(), ZoneOffset.UTC),
+                false,
+                false,
+                List.of(),
+                List.of()));
+        GenericDatumReader<GenericRecord> avro = new GenericDatumReader<>(Orders.SCHEMA);
+        Schema raw = RawAvro.connectSchema(Orders.SCHEMA);
+        Source source = new Source("orders", 0, 0);
+        Orders orders = new Orders();
+        for (int id = 0; id < ROWS; id++) {
+            BinaryWriter order = new BinaryWriter();
+            orders.write(id, order);
+            records.add(avro.read(null, DecoderFactory.get().binaryDecoder(order.toByteArray(), null)));
+            reader.read(new SinkRecord("orders", 0, null, null, raw, order.toByteArray(), id));
+            batch.add(source, id, id, reader.rows());
+        }
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(ROWS)
+    public void rowToFile() throws IOException {
+        if (!FORMATS.containsKey(with)) {
+            writeWithParquetJava();
+            return;
+        }
+        var columns = batch.slots().get(0).shape().structure().columns();
+        try (FileFormat.Writer writer = FORMATS.get(with).open(columns, OutputStream.nullOutputStream());
+                SpooledRow row = new SpooledRow(batch)) {
+            while (row.next()) {
+                writer.write(row.columns());
+            }
+            writer.finish();
+        }
+    }
+
+    private void writeWithParquetJava() throws IOException {
+        try (ParquetWriter<GenericRecord> writer = AvroParquetWriter.<GenericRecord>builder(
+                        new LocalOutputFile(Path.of("/dev/null")))
+                .withWriteMode(ParquetFileWriter.Mode.OVERWRITE)
+                .withSchema(Orders.SCHEMA)
+                .withCompressionCodec(CompressionCodecName.SNAPPY)
+                .build()) {
+            for (GenericRecord record : records) {
+                writer.write(record);
+            }
+        }
+    }
+}

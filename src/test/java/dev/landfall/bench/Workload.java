@@ -1,0 +1,129 @@
+package dev.landfall.bench;
+
+import dev.landfall.avro.BinaryWriter;
+import dev.landfall.testing.ApicurioRegistry;
+import dev.landfall.testing.KafkaBroker;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.LongFunction;
+import org.apache.avro.Schema;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** A topic of the benchmark. Every record has an {@code id}, and the IDs run from 0. */
+enum Workload {
+    ORDERS(1),
+    TEN_TIMES(10),
+    /** Orders of 1,000 record names, in turn. */
+    TABLES(1),
+    /** Ten orders side by side: 200 columns. */
+    WIDE(0.1),
+    /** Debezium's envelopes around orders: 60% inserts, 30% updates with before-images, 10% deletes. */
+    CHANGES(0.5);
+
+    private static final int PARTITIONS = 4;
+    private static final int TABLE_COUNT = 1000;
+    private static final int WIDTH = 10;
+    private static final String ENVELOPE = """
+            {"type":"record","name":"Envelope","fields":[
+              {"name":"before","type":["null",%s]},{"name":"after","type":["null","shop.Order"]},
+              {"name":"source","type":{"type":"record","name":"Source","fields":[
+                {"name":"version","type":"string"},{"name":"connector","type":"string"},{"name":"name","type":"string"},
+                {"name":"ts_ms","type":"long"},{"name":"snapshot","type":["null","string"]},{"name":"db","type":"string"},
+                {"name":"schema","type":"string"},{"name":"table","type":"string"},
+                {"name":"txId","type":["null","long"]},{"name":"lsn","type":["null","long"]}]}},
+              {"name":"op","type":"string"},{"name":"ts_ms","type":["null","long"]}]}""";
+
+    private final double share;
+
+    Workload(double share) {
+        this.share = share;
+    }
+
+    String topic() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    long records() {
+        return (long) (share * Long.getLong("bench.records", 2_000_000));
+    }
+
+    void produce(KafkaBroker broker, ApicurioRegistry registry) {
+        broker.createTopic(topic(), PARTITIONS);
+        LongFunction<byte[]> values = values(registry);
+        int keyId = this != CHANGES
+                ? 0
+                : registry.register(
+                        topic() + "-key",
+                        "{\"type\":\"record\",\"name\":\"Key\",\"fields\":[{\"name\":\"id\",\"type\":\"long\"}]}");
+        BinaryWriter key = new BinaryWriter();
+        try (KafkaProducer<byte[], byte[]> producer = broker.producer(Map.of("batch.size", 1 << 18, "linger.ms", 50))) {
+            for (long id = 0; id < records(); id++) {
+                Orders.framed(keyId, key).writeLong(id);
+                producer.send(new ProducerRecord<>(
+                        topic(),
+                        (int) (id / TABLE_COUNT % PARTITIONS),
+                        keyId == 0 ? null : key.toByteArray(),
+                        values.apply(id)));
+            }
+        }
+    }
+
+    private LongFunction<byte[]> values(ApicurioRegistry registry) {
+        List<Integer> schemaIds = new ArrayList<>();
+        for (int table = 0; table < (this == TABLES ? TABLE_COUNT : 1); table++) {
+            schemaIds.add(registry.register(topic() + (table == 0 ? "" : table) + "-value", schema(table)));
+        }
+        Orders orders = new Orders();
+        BinaryWriter out = new BinaryWriter();
+        return id -> {
+            Orders.framed(schemaIds.get((int) (id % schemaIds.size())), out);
+            if (this == CHANGES) {
+                writeChange(id, orders, out);
+            } else {
+                for (int copy = 0; copy < (this == WIDE ? WIDTH : 1); copy++) {
+                    orders.write(id, out);
+                }
+            }
+            return out.toByteArray();
+        };
+    }
+
+    private String schema(int table) {
+        if (this == WIDE) {
+            List<Schema.Field> fields = new ArrayList<>();
+            for (int copy = 0; copy < WIDTH; copy++) {
+                for (Schema.Field field : Orders.SCHEMA.getFields()) {
+                    fields.add(new Schema.Field(field.name() + (copy == 0 ? "" : copy), field.schema()));
+                }
+            }
+            return Schema.createRecord("Wide", null, null, false, fields).toString();
+        }
+        String order = Orders.SCHEMA.toString();
+        return this == CHANGES
+                ? ENVELOPE.formatted(order)
+                : this == TABLES ? order.replace("\"Order\"", "\"Order" + table + "\"") : order;
+    }
+
+    private static void writeChange(long id, Orders orders, BinaryWriter out) {
+        char op = "ccccccuuud".charAt((int) (id % 10));
+        for (boolean present : new boolean[] {op != 'c', op != 'd'}) {
+            out.writeLong(present ? 1 : 0);
+            if (present) {
+                orders.write(id, out);
+            }
+        }
+        List.of("3.7.1.Final", "postgresql", "shop").forEach(out::writeString);
+        out.writeLong(Orders.FIRST_MILLIS + id);
+        out.writeLong(0);
+        List.of("shop", "sales", "orders").forEach(out::writeString);
+        for (long number : new long[] {741 + id / 3, 26_464_696 + 200 * id}) {
+            out.writeLong(1);
+            out.writeLong(number);
+        }
+        out.writeString(String.valueOf(op));
+        out.writeLong(0);
+    }
+}
