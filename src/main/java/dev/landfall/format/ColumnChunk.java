@@ -28,7 +28,7 @@ final class ColumnChunk {
     private static final int PAGE_OVERHEAD_BYTES = 256;
 
     private record Page(
-            int levelCount, long rows, int plainSize, byte[] bytes, Statistics<?> statistics, Encoding encoding) {}
+            int levelCount, long rows, int plainSize, BytesInput bytes, Statistics<?> statistics, Encoding encoding) {}
 
     private final ColumnDescriptor column;
     private final PrimitiveTypeName physical;
@@ -107,11 +107,11 @@ final class ColumnChunk {
     /** To be called between rows. */
     void endPageIfFull(long groupRows) throws IOException {
         if (values.size() + definitions.size() >= pageBytes || groupRows - pageFirstRow >= MAX_PAGE_ROWS) {
-            endPage(groupRows);
+            endPage(groupRows, true);
         }
     }
 
-    private void endPage(long groupRows) throws IOException {
+    private void endPage(long groupRows, boolean moreToCome) throws IOException {
         int levelCount = maxDefinition > 0 ? definitions.size() : valueCount;
         PlainValues plain = new PlainValues(values, valueCount, width);
         BinaryWriter page = compressor.emptyPage();
@@ -120,7 +120,7 @@ final class ColumnChunk {
         Encoding encoding = Encoding.PLAIN;
         if (physical == PrimitiveTypeName.BOOLEAN) {
             RunLengths.pack(compressor.widen(values), 0, valueCount, 1, page);
-        } else if (writeDictionaryIds(plain, page)) {
+        } else if (writeDictionaryIds(plain, moreToCome, page)) {
             encoding = DICTIONARY;
         } else {
             page.writeRaw(values.array(), 0, values.size());
@@ -128,9 +128,9 @@ final class ColumnChunk {
         Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
         statistics.incrementNumNulls(levelCount - valueCount);
         statisticsBytes += PAGE_OVERHEAD_BYTES + PageStatistics.update(statistics, physical, plain);
-        byte[] bytes = compressor.compress(page);
+        BytesInput bytes = compressor.compress(page);
         pages.add(new Page(levelCount, groupRows - pageFirstRow, page.size(), bytes, statistics, encoding));
-        compressedBytes += bytes.length;
+        compressedBytes += bytes.size();
         pageFirstRow = groupRows;
         valueCount = 0;
         values.clear(4 * pageBytes);
@@ -146,8 +146,8 @@ final class ColumnChunk {
         }
     }
 
-    /** A column whose first page gains nothing from a dictionary goes without one for the rest of the file. */
-    private boolean writeDictionaryIds(PlainValues plain, BinaryWriter page) {
+    /** A column whose first page shows no use for a dictionary goes without one for the rest of the file. */
+    private boolean writeDictionaryIds(PlainValues plain, boolean moreToCome, BinaryWriter page) {
         if (!dictionaryPays || dictionaryFull || valueCount == 0) {
             return false;
         }
@@ -156,7 +156,8 @@ final class ColumnChunk {
         int[] ids = compressor.numbers(valueCount);
         dictionaryFull = !entries.lookUp(plain, ids);
         int bitWidth = RunLengths.bitWidth(entries.count() - 1);
-        if (first && (dictionaryFull || entries.plain().size() + (long) valueCount * bitWidth / 8 >= values.size())) {
+        boolean saves = entries.plain().size() + (long) valueCount * bitWidth / 8 < values.size();
+        if (first && (dictionaryFull || !(saves || (moreToCome && entries.passedTrial())))) {
             dictionaryPays = false;
             return false;
         }
@@ -180,11 +181,11 @@ final class ColumnChunk {
     /** Writes the chunk, and begins the next row group's. */
     void writeTo(ParquetFileWriter file, long groupRows) throws IOException {
         if (groupRows > pageFirstRow) {
-            endPage(groupRows);
+            endPage(groupRows, false);
         }
         file.startColumn(column, pages.stream().mapToLong(Page::levelCount).sum(), compressor.codec());
         if (dictionary != null) {
-            BytesInput bytes = BytesInput.from(compressor.compress(dictionary.plain()));
+            BytesInput bytes = compressor.compress(dictionary.plain());
             file.writeDictionaryPage(
                     new DictionaryPage(bytes, dictionary.plain().size(), dictionary.count(), DICTIONARY));
         }
@@ -192,7 +193,7 @@ final class ColumnChunk {
             file.writeDataPage(
                     page.levelCount(),
                     page.plainSize(),
-                    BytesInput.from(page.bytes()),
+                    page.bytes(),
                     page.statistics(),
                     page.rows(),
                     Encoding.RLE,

@@ -36,6 +36,11 @@ final class Dictionary {
         return count;
     }
 
+    /** Whether values repeat often enough for later pages to gain, even if the first does not. */
+    boolean passedTrial() {
+        return lookups > TRIAL_VALUES;
+    }
+
     /** The entries in plain encoding. */
     BinaryWriter plain() {
         return plain;

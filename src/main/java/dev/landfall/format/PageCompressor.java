@@ -5,8 +5,10 @@ import com.github.luben.zstd.ZstdCompressCtx;
 import dev.landfall.avro.BinaryWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.zip.GZIPOutputStream;
+import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
@@ -16,9 +18,13 @@ import org.xerial.snappy.Snappy;
  * codecs need Hadoop.
  */
 final class PageCompressor implements AutoCloseable {
+    private static final int BLOCK_BYTES = 1 << 16;
+
     private final Compression compression;
     private final BinaryWriter page = new BinaryWriter();
     private final BinaryWriter compressed = new BinaryWriter();
+    private final List<byte[]> blocks = new ArrayList<>();
+    private int keptBytes;
     private int[] numbers = {};
     private @Nullable ZstdCompressCtx zstd;
 
@@ -57,32 +63,56 @@ final class PageCompressor implements AutoCloseable {
         return result;
     }
 
-    byte[] compress(BinaryWriter plain) throws IOException {
-        return switch (compression) {
-            case NONE -> plain.toByteArray();
+    /** The result is valid until {@link #releasePages}. */
+    BytesInput compress(BinaryWriter plain) throws IOException {
+        int length = switch (compression) {
+            case NONE -> plain.size();
             case GZIP -> gzip(plain);
             case ZSTD -> zstd(plain);
-            case SNAPPY -> {
-                byte[] target = room(Snappy.maxCompressedLength(plain.size()));
-                yield Arrays.copyOf(target, Snappy.compress(plain.array(), 0, plain.size(), target, 0));
-            }
+            case SNAPPY ->
+                Snappy.compress(plain.array(), 0, plain.size(), room(Snappy.maxCompressedLength(plain.size())), 0);
         };
+        return keep((compression == Compression.NONE ? plain : compressed).array(), length);
     }
 
-    private static byte[] gzip(BinaryWriter plain) throws IOException {
+    /** Pages go into blocks that each row group reuses, so the collector does not copy them while they wait. */
+    private BytesInput keep(byte[] bytes, int length) {
+        List<BytesInput> pieces = new ArrayList<>(2);
+        for (int done = 0; done < length; ) {
+            if (keptBytes / BLOCK_BYTES == blocks.size()) {
+                blocks.add(new byte[BLOCK_BYTES]);
+            }
+            byte[] block = blocks.get(keptBytes / BLOCK_BYTES);
+            int at = keptBytes % BLOCK_BYTES;
+            int piece = Math.min(length - done, BLOCK_BYTES - at);
+            System.arraycopy(bytes, done, block, at, piece);
+            pieces.add(BytesInput.from(block, at, piece));
+            done += piece;
+            keptBytes += piece;
+        }
+        return BytesInput.concat(pieces);
+    }
+
+    void releasePages() {
+        keptBytes = 0;
+    }
+
+    private int gzip(BinaryWriter plain) throws IOException {
         ByteArrayOutputStream result = new ByteArrayOutputStream();
         try (GZIPOutputStream gzip = new GZIPOutputStream(result, 1 << 13)) {
             gzip.write(plain.array(), 0, plain.size());
         }
-        return result.toByteArray();
+        compressed.truncate(0);
+        compressed.writeRaw(result.toByteArray());
+        return result.size();
     }
 
-    private byte[] zstd(BinaryWriter plain) {
+    private int zstd(BinaryWriter plain) {
         if (zstd == null) {
             zstd = new ZstdCompressCtx();
         }
         byte[] target = room(Math.toIntExact(Zstd.compressBound(plain.size())));
-        return Arrays.copyOf(target, zstd.compressByteArray(target, 0, target.length, plain.array(), 0, plain.size()));
+        return zstd.compressByteArray(target, 0, target.length, plain.array(), 0, plain.size());
     }
 
     private byte[] room(int bytes) {

@@ -24,7 +24,9 @@ final class ParquetWriter implements FileFormat.Writer {
     /** What the open pages of all columns may hold together, and likewise their dictionaries. */
     private static final int SHARED_BYTES = 8 << 20;
 
-    private static final int MAX_PAGE_BYTES = 1 << 18;
+    /** With the rows that come before the next check, a page fits a buffer of 128 KiB. */
+    private static final int MAX_PAGE_BYTES = 88 << 10;
+
     private static final int MAX_DICTIONARY_BYTES = 1 << 20;
     private static final int MIN_COLUMN_BYTES = 1 << 10;
     private static final int CHECK_EVERY_BYTES = 1 << 15;
@@ -92,6 +94,7 @@ final class ParquetWriter implements FileFormat.Writer {
             chunk.writeTo(file, groupRows);
         }
         file.endBlock();
+        compressor.releasePages();
         groupRows = 0;
         groupBytes = 0;
     }

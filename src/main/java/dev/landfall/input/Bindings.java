@@ -33,6 +33,10 @@ final class Bindings {
             last = binding;
             lastTableOfTopic.put(source.topic(), binding.target);
         }
+        return reuse(binding);
+    }
+
+    Binding reuse(Binding binding) {
         table = binding.target;
         return binding;
     }

@@ -59,7 +59,7 @@ final class EnvelopeInput {
                 db,
                 schema.isEmpty() ? db : schema,
                 table.isEmpty() ? record.topic() : table,
-                type == null ? "" : type.simpleName());
+                type == null ? "" : type.simpleName);
     }
 
     void read(SinkRecord record, Document envelope) {

@@ -37,7 +37,7 @@ final class FlatInput {
                 value.firstText("__db", "__source_db"),
                 "",
                 table.isEmpty() ? record.topic() : table,
-                type == null ? "" : type.simpleName());
+                type == null ? "" : type.simpleName);
     }
 
     void read(SinkRecord record, Document value, SourceTable table) {

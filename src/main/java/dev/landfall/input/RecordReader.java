@@ -5,7 +5,9 @@ import dev.landfall.input.InputOptions.Input;
 import dev.landfall.table.Rows;
 import dev.landfall.table.TableName;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -15,6 +17,15 @@ import org.slf4j.LoggerFactory;
 public final class RecordReader {
     private static final Logger LOG = LoggerFactory.getLogger(RecordReader.class);
     private static final int MAX_ROW_BYTES = 64 << 20;
+
+    /** Spares records that are like the last of their type the search for their input and their table. */
+    record PlainRoute(String topic, @Nullable Schema keySchema, boolean keyed, Binding binding) {
+        boolean fits(SinkRecord record) {
+            return record.keySchema() == keySchema
+                    && (record.key() != null) == keyed
+                    && record.topic().equals(topic);
+        }
+    }
 
     private final InputOptions options;
     private final Rows rows = new Rows();
@@ -50,26 +61,16 @@ public final class RecordReader {
         if (value == null) {
             return readTombstone(record);
         }
-        Input input = options.input();
-        if (input != Input.RECORDS && value.isRecord() && EnvelopeInput.isControl(record, value, keys)) {
+        RecordType type = value.type();
+        PlainRoute route = type == null ? null : type.lastPlainRoute;
+        if (route != null && route.fits(record)) {
+            readPlain(record, value, bindings.reuse(route.binding()));
+        } else if (options.input() != Input.RECORDS
+                && value.isRecord()
+                && EnvelopeInput.isControl(record, value, keys)) {
             return null;
-        }
-        if (input == Input.AUTO) {
-            input = EnvelopeInput.isEnvelope(value)
-                    ? Input.DEBEZIUM
-                    : FlatInput.isFlat(value) ? Input.DEBEZIUM_FLAT : Input.RECORDS;
-        }
-        if (input == Input.DEBEZIUM_FLAT) {
-            SourceTable table = FlatInput.sourceTable(record, value);
-            topics.sawFlat(table);
-            flat.read(record, value, table);
         } else {
-            topics.sawOther(record.topic());
-            if (input == Input.DEBEZIUM) {
-                envelopes.read(record, value);
-            } else {
-                readPlain(record, value);
-            }
+            readByShape(record, value);
         }
         if (rows.byteCount() > MAX_ROW_BYTES) {
             throw new BadValueException("the record's rows take " + rows.byteCount() + " bytes; the limit is 64 MiB");
@@ -77,10 +78,36 @@ public final class RecordReader {
         return bindings.table();
     }
 
-    private void readPlain(SinkRecord record, Document value) {
-        RecordType type = value.type();
-        SourceTable source = SourceTable.ofTopic(record.topic(), type == null ? "" : type.simpleName());
+    private void readByShape(SinkRecord record, Document value) {
+        boolean auto = options.input() == Input.AUTO;
+        if (options.input() == Input.DEBEZIUM || (auto && EnvelopeInput.isEnvelope(value))) {
+            topics.sawOther(record.topic());
+            envelopes.read(record, value);
+        } else if (options.input() == Input.DEBEZIUM_FLAT || (auto && FlatInput.isFlat(value))) {
+            SourceTable table = FlatInput.sourceTable(record, value);
+            topics.sawFlat(table);
+            flat.read(record, value, table);
+        } else {
+            readPlain(record, value, bindPlain(record, value.type()));
+        }
+    }
+
+    private Binding bindPlain(SinkRecord record, @Nullable RecordType type) {
+        SourceTable source = SourceTable.ofTopic(record.topic(), type == null ? "" : type.simpleName);
         Binding binding = bindings.find(Binding.Style.PLAIN, source, type, keys.layout(record));
+        // With a source or a time alone, it is the values that tell a plain record from one of Debezium's.
+        boolean schemasDecide = type != null
+                && type.indexOf("source") < 0
+                && !type.names.equals(List.of("ts_ms"))
+                && (record.key() == null || (record.keySchema() != null && !options.parseJson()));
+        if (type != null && schemasDecide) {
+            type.lastPlainRoute = new PlainRoute(record.topic(), record.keySchema(), record.key() != null, binding);
+        }
+        return binding;
+    }
+
+    private void readPlain(SinkRecord record, Document value, Binding binding) {
+        topics.sawOther(record.topic());
         binding.readRow(value, row);
         writer.plain(record, binding, row);
     }

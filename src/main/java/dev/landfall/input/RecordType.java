@@ -11,8 +11,15 @@ import org.jspecify.annotations.Nullable;
 final class RecordType {
     final boolean isRecord;
     final String name;
+
+    /** The name with no namespace. */
+    final String simpleName;
+
     final List<String> names;
     final Schema[] schemas;
+
+    /** What the last plain record of this type was bound to. */
+    RecordReader.@Nullable PlainRoute lastPlainRoute;
 
     private final Map<String, Integer> indexes = new HashMap<>();
     private final Map<Schema, RecordType> children = new IdentityHashMap<>(2);
@@ -20,6 +27,7 @@ final class RecordType {
     RecordType(Schema schema) {
         isRecord = isRecord(schema);
         name = Hints.name(schema);
+        simpleName = name.substring(name.lastIndexOf('.') + 1);
         names = isRecord ? schema.getFields().stream().map(Hints::fieldName).toList() : List.of(Document.BARE_FIELD);
         schemas = isRecord
                 ? schema.getFields().stream().map(Schema.Field::schema).toArray(Schema[]::new)
@@ -32,11 +40,6 @@ final class RecordType {
         return schema.getType() == Schema.Type.RECORD
                 && !schema.getFields().isEmpty()
                 && !DecimalTypes.isVariableScale(schema);
-    }
-
-    /** The name with no namespace. */
-    String simpleName() {
-        return name.substring(name.lastIndexOf('.') + 1);
     }
 
     int indexOf(String field) {

@@ -22,7 +22,6 @@ public final class Spool {
     static final VarHandle LENGTHS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private static final int SMALLEST_CHUNK = 1 << 10;
-    private static final int LARGEST_CHUNK = 1 << 18;
 
     /** Whole frames. {@code address} counts from the start of the spool. */
     static final class Chunk {
@@ -30,8 +29,8 @@ public final class Spool {
         final long address;
         int used;
 
-        Chunk(int capacity, long address) {
-            this.bytes = new byte[capacity];
+        Chunk(byte[] bytes, long address) {
+            this.bytes = bytes;
             this.address = address;
         }
     }
@@ -64,12 +63,12 @@ public final class Spool {
 
     /** Chunks grow with the spool, so that a quiet table costs little and a busy one allocates seldom. */
     private Chunk addChunk(int frame) {
-        int capacity = (int) Math.max(frame, Math.min(LARGEST_CHUNK, Math.max(SMALLEST_CHUNK, memoryBytes / 2)));
-        Chunk chunk = new Chunk(capacity, size);
+        int capacity =
+                (int) Math.max(frame, Math.min(SpoolSpace.FULL_CHUNK_BYTES, Math.max(SMALLEST_CHUNK, memoryBytes / 2)));
+        Chunk chunk = new Chunk(space.allocate(capacity), size);
         chunks.add(chunk);
         tail = chunk;
         memoryBytes += capacity;
-        space.account(capacity, 0);
         return chunk;
     }
 
@@ -97,7 +96,7 @@ public final class Spool {
                 }
             }
         }
-        space.account(-memoryBytes, size - diskBytes);
+        space.accountDisk(size - diskBytes);
         diskBytes = size;
         dropChunks();
     }
@@ -107,12 +106,12 @@ public final class Spool {
         return new SpoolReader(file, diskBytes, List.copyOf(chunks));
     }
 
-    /** Gives back the memory and the disk space. The spool is of no use after. */
+    /** Gives back the memory and the disk space. No reader may be open, and the spool is of no use after. */
     public synchronized void release() {
-        space.forget(this);
-        space.account(-memoryBytes, -diskBytes);
+        space.accountDisk(-diskBytes);
         diskBytes = 0;
         dropChunks();
+        space.forget(this);
         if (file != null) {
             try {
                 Files.deleteIfExists(file);
@@ -123,6 +122,7 @@ public final class Spool {
     }
 
     private void dropChunks() {
+        chunks.forEach(chunk -> space.free(chunk.bytes));
         chunks.clear();
         tail = null;
         memoryBytes = 0;

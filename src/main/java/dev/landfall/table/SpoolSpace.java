@@ -3,7 +3,9 @@ package dev.landfall.table;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -11,12 +13,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory and disk that one task's spools share. For the task's thread alone, but for the two gauges. */
 public final class SpoolSpace implements AutoCloseable {
+    static final int FULL_CHUNK_BYTES = 1 << 18;
+
     private static final long DISK_RESERVE_BYTES = 1L << 30;
 
     private final long memoryBudget;
     private final long diskBudget;
     private final Path parent;
     private final Set<Spool> spools = new LinkedHashSet<>();
+    private final Deque<byte[]> spareChunks = new ArrayDeque<>();
     private @Nullable SpoolFolder folder;
     private volatile long memoryBytes;
     private volatile long diskBytes;
@@ -84,15 +89,40 @@ public final class SpoolSpace implements AutoCloseable {
         return diskBytes;
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // One thread writes.
-    void account(long memoryChange, long diskChange) {
-        memoryBytes += memoryChange;
-        diskBytes += diskChange;
+    byte[] allocate(int capacity) {
+        memoryBytes += capacity;
+        if (capacity == FULL_CHUNK_BYTES && !spareChunks.isEmpty()) {
+            return spareChunks.pop();
+        }
+        trimSpareChunks();
+        return new byte[capacity];
+    }
+
+    /** Full chunks are kept for reuse: they live long enough for the collector to copy each new one several times. */
+    void free(byte[] chunk) {
+        memoryBytes -= chunk.length;
+        if (chunk.length == FULL_CHUNK_BYTES) {
+            spareChunks.push(chunk);
+            trimSpareChunks();
+        }
+    }
+
+    private void trimSpareChunks() {
+        while (!spareChunks.isEmpty() && memoryBytes + (long) spareChunks.size() * FULL_CHUNK_BYTES > memoryBudget) {
+            spareChunks.pop();
+        }
+    }
+
+    void accountDisk(long change) {
+        diskBytes += change;
     }
 
     void forget(Spool spool) {
         spools.remove(spool);
         nextSpillAt = memoryBudget;
+        if (spools.isEmpty()) {
+            spareChunks.clear();
+        }
     }
 
     Path newFile() throws IOException {
