@@ -10,12 +10,15 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Moves a committed batch from staging to its names. Anyone may do this, any number of times and at once: every step
  * is conditional, and the staged objects record how far it got. Published files are never relied on.
  */
 final class Publisher {
+    private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
     private static final ObjectStore.Attributes DFM = new ObjectStore.Attributes("application/json", true);
     private static final long TAKE_OVER_AFTER_MILLIS = 10_000;
     private static final long LONGEST_POLL_MILLIS = 500;
@@ -32,6 +35,7 @@ final class Publisher {
         for (long wait = 20; target.read(batch.path() + Manifest.NAME).isPresent(); wait *= 2) {
             if (target.clock().nowMillis() >= deadline) {
                 publish(batch);
+                LOG.info("Published {} file(s) that another task had left in {}", batch.files().size(), batch.path());
                 return;
             }
             wait = Math.min(wait, LONGEST_POLL_MILLIS);

@@ -13,6 +13,8 @@ final class Copying {
     /** Items such as nulls take no bytes, so a short message could otherwise hold any number of them. */
     private static final int MAX_ITEMS_WITHOUT_BYTES = 1_000_000;
 
+    private static final int MAX_ROW_BYTES = 64 << 20;
+
     final BinaryReader in = new BinaryReader();
     final BinaryWriter out;
 
@@ -59,6 +61,17 @@ final class Copying {
             throw new BadValueException("an array or map claims " + count + " items, more than the message can hold");
         }
         return count;
+    }
+
+    /** An item can grow as it is copied, such as an enum's index to its symbol, so the limit is checked on the way. */
+    void requireRoom() {
+        requireRowSize(out.size());
+    }
+
+    static void requireRowSize(int byteCount) {
+        if (byteCount > MAX_ROW_BYTES) {
+            throw new BadValueException("the record's rows take more than 64 MiB, which is the limit");
+        }
     }
 
     void enter() {

@@ -16,7 +16,6 @@ import org.slf4j.LoggerFactory;
 /** Turns records into their table and rows, and checks them so fully that no later step can refuse one. */
 public final class RecordReader {
     private static final Logger LOG = LoggerFactory.getLogger(RecordReader.class);
-    private static final int MAX_ROW_BYTES = 64 << 20;
 
     /** Spares records that are like the last of their type the search for their input and their table. */
     record PlainRoute(String topic, @Nullable Schema keySchema, boolean keyed, Binding binding) {
@@ -72,9 +71,7 @@ public final class RecordReader {
         } else {
             readByShape(record, value);
         }
-        if (rows.byteCount() > MAX_ROW_BYTES) {
-            throw new BadValueException("the record's rows take " + rows.byteCount() + " bytes; the limit is 64 MiB");
-        }
+        Copying.requireRowSize(rows.byteCount());
         return bindings.table();
     }
 

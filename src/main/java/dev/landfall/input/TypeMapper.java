@@ -230,6 +230,7 @@ final class TypeMapper {
             for (long end = index + count; index < end; index++) {
                 try {
                     item.copy(state);
+                    state.requireRoom();
                 } catch (BadValueException e) {
                     throw e.inItem(index);
                 }

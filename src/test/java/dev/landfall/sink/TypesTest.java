@@ -318,6 +318,7 @@ class TypesTest {
                         "more than six digits",
                         "2023-11-14T22:13:20.1234567Z"),
                 arguments(bytes("{'type':'int','connect.type':'int8'}", "d804"), "300 does not fit the int8", null),
+                arguments(bytes("{'type':'array','items':{'type':'enum','name':'E','symbols':['" + "A".repeat(10_000) + "']}}", "80897a" + "00".repeat(1_000_001)), "more than 64 MiB", null),
                 arguments(bytes("'string'", "0661ff62"), "not valid UTF-8", null),
                 arguments(bytes("'string'", "146162"), "a length of 10 is given, but 2 bytes follow", null),
                 arguments(bytes("['null','int']", "0a00"), "choice 5 is given", null),
