@@ -60,7 +60,8 @@ public record Frame(int id, @Nullable UUID guid, int length) {
 
     public static void requireEnd(BinaryReader body) {
         if (body.remaining() > 0) {
-            throw new BadValueException(body.remaining() + " bytes are left over after the value");
+            throw new BadValueException(body.remaining() + (body.remaining() == 1 ? " byte is" : " bytes are")
+                    + " left over after the value");
         }
     }
 

@@ -59,21 +59,24 @@ final class FileGroups {
 
     Group of(SpooledRow row) {
         Group group = lastGroupOfSource[row.source()];
-        if (group == null || lastSlotOfSource[row.source()] != row.slot()) {
-            group = find(row.source(), batch.slots().get(row.slot()), group);
+        if (group == null
+                || lastSlotOfSource[row.source()] != row.slot()
+                || row.shape().form() == Shape.Form.KEY_ONLY) {
+            group = find(row, group);
             lastSlotOfSource[row.source()] = row.slot();
             lastGroupOfSource[row.source()] = group;
         }
         return group;
     }
 
-    private Group find(int source, Batch.Slot slot, @Nullable Group previous) {
+    private Group find(SpooledRow row, @Nullable Group previous) {
+        Batch.Slot slot = batch.slots().get(row.slot());
         Shape shape = slot.shape();
         Structure structure = shape.form() == Shape.Form.KEY_ONLY
-                ? borrow(shape.structure(), previous)
+                ? borrow(row, previous)
                 : settled.computeIfAbsent(shape, this::settle);
         Folder folder = new Folder(shape.role() == Shape.Role.CHANGE, slot.partition());
-        Stream stream = shape.role() == Shape.Role.PLAIN ? null : new Stream(folder, source, shape.origin());
+        Stream stream = shape.role() == Shape.Role.PLAIN ? null : new Stream(folder, row.source(), shape.origin());
         Group current = stream == null ? null : groupOfStream.get(stream);
         List<Group> candidates = groupsOfFolder.computeIfAbsent(folder, unused -> new ArrayList<>(1));
         Group found = null;
@@ -118,35 +121,19 @@ final class FileGroups {
     }
 
     /** The structure of the row before a key-only delete, else the table's newest, else that of the key alone. */
-    private Structure borrow(Structure key, @Nullable Group previous) {
-        List<@Nullable Structure> choices = new ArrayList<>();
-        choices.add(previous == null ? null : previous.structure());
-        choices.add(versions.newest());
-        batch.slots().stream()
-                .map(Batch.Slot::shape)
-                .filter(shape -> shape.form() != Shape.Form.KEY_ONLY)
-                .distinct()
-                .forEach(shape -> choices.add(settled.computeIfAbsent(shape, this::settle)));
-        for (Structure choice : choices) {
-            if (choice != null && key.columns().stream().allMatch(column -> holds(choice, column))) {
+    private Structure borrow(SpooledRow row, @Nullable Group previous) {
+        Structure key = row.shape().structure();
+        for (Structure choice : Arrays.asList(previous == null ? null : previous.structure(), versions.newest())) {
+            if (choice != null && KeyValues.fit(key.columns(), row.columns(), choice)) {
                 return choice;
             }
         }
-        return key;
-    }
-
-    /** Whether the structure has a column that takes the key column's bytes as they are. */
-    private static boolean holds(Structure structure, Field keyColumn) {
-        int index = structure.indexOf(keyColumn.name());
-        if (index < 0) {
-            return false;
-        }
-        ColumnType have = structure.columns().get(index).type().required();
-        ColumnType need = keyColumn.type().required();
-        if (have.kind().isInteger() && need.kind().isInteger()) {
-            return have.kind().compareTo(need.kind()) >= 0;
-        }
-        return have.equals(need)
-                || (have.kind() == need.kind() && (have.kind() == Kind.STRING || have.kind() == Kind.BYTES));
+        return batch.slots().stream()
+                .map(Batch.Slot::shape)
+                .filter(shape -> shape.form() != Shape.Form.KEY_ONLY)
+                .map(shape -> settled.computeIfAbsent(shape, this::settle))
+                .filter(choice -> KeyValues.fit(key.columns(), row.columns(), choice))
+                .findFirst()
+                .orElse(key);
     }
 }

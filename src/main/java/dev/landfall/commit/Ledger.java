@@ -149,7 +149,7 @@ final class Ledger {
         String database = json.path("database").asText(origin.database());
         if (!database.equals(origin.database())) {
             throw new LandingException("The table " + table + " comes from two databases: " + database + " and "
-                    + origin.database() + ". Set table.schema=${db} or table.schema=${server} to keep them apart,"
+                    + origin.database() + ". Set table.schema=${db} (or ${server}, or ${schema}) to keep them apart,"
                     + " or name the target in table.renames to merge them on purpose.");
         }
         json.put("database", database);

@@ -35,7 +35,10 @@ final class Publisher {
         for (long wait = 20; target.read(batch.path() + Manifest.NAME).isPresent(); wait *= 2) {
             if (target.clock().nowMillis() >= deadline) {
                 publish(batch);
-                LOG.info("Published {} file(s) that another task had left in {}", batch.files().size(), batch.path());
+                LOG.info(
+                        "Published {} file(s) that another task had left in {}",
+                        batch.files().size(),
+                        batch.path());
                 return;
             }
             wait = Math.min(wait, LONGEST_POLL_MILLIS);

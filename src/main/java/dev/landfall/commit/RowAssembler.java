@@ -12,6 +12,7 @@ import dev.landfall.table.LooseRows;
 import dev.landfall.table.Shape;
 import dev.landfall.table.Source;
 import dev.landfall.table.SpooledRow;
+import dev.landfall.table.Structure;
 import dev.landfall.table.ValueText;
 import dev.landfall.table.Values;
 import java.time.LocalDateTime;
@@ -122,7 +123,9 @@ final class RowAssembler {
             }
             in.seek(valueAt[column]);
             if (shape.form() == Shape.Form.KEY_ONLY) {
-                Values.copy(type.orNull(), in, out);
+                Structure key = shape.structure();
+                KeyValues.convert(
+                        key.columns().get(key.indexOf(own.get(column).name())).type(), in, type, out);
                 continue;
             }
             LooseRows.Tag tag = LooseRows.readTag(in);

@@ -22,7 +22,8 @@ final class SchemaDraft {
             "local-timestamp-millis",
             "local-timestamp-micros",
             "local-timestamp-nanos",
-            "uuid");
+            "uuid",
+            "big-decimal");
 
     final Map<String, String> parameters = new LinkedHashMap<>();
     final List<Field> fields = new ArrayList<>();

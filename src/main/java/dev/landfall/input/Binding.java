@@ -53,11 +53,12 @@ final class Binding {
 
     final TableName target;
     final List<String> primaryKey;
+    final boolean keyConfigured;
 
     private final Key key;
     private final InputOptions options;
     private final Origin origin;
-    private final boolean keyConfigured;
+
     private final Set<String> reservedNames;
     private final Map<RecordType, Columns> rowColumns = new IdentityHashMap<>(2);
     private final Map<RecordType, Columns> keyColumns = new IdentityHashMap<>(2);

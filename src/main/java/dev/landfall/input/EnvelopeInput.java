@@ -26,7 +26,9 @@ final class EnvelopeInput {
     }
 
     static boolean isEnvelope(Document value) {
-        return value.has("op") && (value.has("before") || value.has("after")) && value.child("source") != null;
+        Document source = value.has("op") && (value.has("before") || value.has("after")) ? value.child("source") : null;
+        return source != null
+                && (source.has("connector") || source.has("table") || source.has("collection") || source.has("ts_ms"));
     }
 
     /** Whether this is one of Debezium's heartbeat, transaction, message or schema-change records. */
@@ -59,7 +61,8 @@ final class EnvelopeInput {
                 db,
                 schema.isEmpty() ? db : schema,
                 table.isEmpty() ? record.topic() : table,
-                type == null ? "" : type.simpleName);
+                type == null ? "" : type.simpleName,
+                false);
     }
 
     void read(SinkRecord record, Document envelope) {
@@ -152,7 +155,11 @@ final class EnvelopeInput {
         Document update = envelope.child("updateDescription");
         String earlier = envelope.text("before");
         boolean delete = event.operation() == Operation.DELETE;
-        fillDocument(row, id, delete ? earlier : envelope.text("after"), update == null ? null : keys.text(update));
+        String document = delete ? earlier : envelope.text("after");
+        if (document == null && event.operation() == Operation.UPDATE) {
+            document = Unavailable.TEXT;
+        }
+        fillDocument(row, id, document, update == null ? null : keys.text(update));
         boolean hasBefore = event.operation() == Operation.UPDATE && earlier != null;
         if (hasBefore) {
             fillDocument(before, id, earlier, null);

@@ -5,6 +5,7 @@ import dev.landfall.table.Operation;
 import dev.landfall.table.PathNames;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Reads changes that are rows with no envelope: Debezium's unwrapped ones, and any compacted topic. */
@@ -28,14 +29,13 @@ final class FlatInput {
     }
 
     static SourceTable sourceTable(SinkRecord record, Document value) {
-        String table = value.firstText("__table");
+        String table = value.firstText("__table", "__source_table", "__collection");
         RecordType type = value.type();
-        return new SourceTable(
+
+        return SourceTable.ofFlat(
                 record.topic(),
-                "",
-                "",
                 value.firstText("__db", "__source_db"),
-                "",
+                table.isEmpty() ? "" : value.firstText("__schema", "__source_schema"),
                 table.isEmpty() ? record.topic() : table,
                 type == null ? "" : type.simpleName);
     }
@@ -57,8 +57,11 @@ final class FlatInput {
             readKey(binding, key);
             // A compacted topic may have the key's fields in the key alone, and a tombstone has nothing else.
             for (int column = 0; column < keyRow.count(); column++) {
-                if (row.indexOf(keyRow.field(column).name(), 0) < 0) {
+                int inRow = row.indexOf(keyRow.field(column).name(), 0);
+                if (inRow < 0) {
                     row.addFrom(keyRow, column);
+                } else if (!binding.keyConfigured && row.isLoose() == keyRow.isLoose()) {
+                    requireAgreement(inRow, column);
                 }
             }
             deletedKey = event.operation() == Operation.DELETE ? keyDigest(binding) : 0;
@@ -77,12 +80,31 @@ final class FlatInput {
             return false;
         }
         String routed = lastTable.table().equals(lastTable.topic()) ? "" : key.firstText(ROUTED_TABLE);
-        SourceTable table =
-                routed.isEmpty() ? lastTable : lastTable.withTable(routed.substring(routed.lastIndexOf('.') + 1));
+        SourceTable table = routed.isEmpty() ? lastTable : routedTable(routed.split("\\.", -1), lastTable);
         Binding binding = bindings.find(Binding.Style.KEY_ONLY, table, null, RecordKeys.layout(key));
         readKey(binding, key);
         writer.change(record, binding, Event.of(record, "d", "", null, "", ""), keyRow, null, keyDigest(binding), true);
         return true;
+    }
+
+    /** @param parts the server, the schema (for MySQL, the database) and the table */
+    private static SourceTable routedTable(String[] parts, SourceTable like) {
+        String namespace = parts[Math.max(0, parts.length - 2)];
+        return SourceTable.ofFlat(
+                like.topic(),
+                like.db(),
+                like.schema().isEmpty() ? "" : namespace,
+                parts[parts.length - 1],
+                like.record());
+    }
+
+    /** A delete would be matched by the key, and every other change by the value. */
+    private void requireAgreement(int column, int keyColumn) {
+        if (!row.hasSameValue(column, keyRow, keyColumn) && !Objects.equals(row.text(column), keyRow.text(keyColumn))) {
+            throw new BadValueException("the record's key and its value differ here, so a delete would miss the row;"
+                            + " fix the producer, or name the key's column with table.primary.key")
+                    .inField(row.field(column).name());
+        }
     }
 
     private void readKey(Binding binding, Document key) {

@@ -28,12 +28,16 @@ final class Hints {
         return exact == null ? field.name() : exact;
     }
 
-    /** A property of the type, else a Connect parameter, as a number. */
-    static @Nullable Integer number(Schema schema, String key) {
+    /** A property of the type, else a Connect parameter. */
+    private static @Nullable Object value(Schema schema, String key) {
         Object value = schema.getObjectProp(key);
-        if (value == null && schema.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters) {
-            value = parameters.get(key);
-        }
+        return value == null && schema.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters
+                ? parameters.get(key)
+                : value;
+    }
+
+    static @Nullable Integer number(Schema schema, String key) {
+        Object value = value(schema, key);
         try {
             return value == null ? null : Integer.valueOf(value.toString());
         } catch (NumberFormatException e) {
@@ -45,5 +49,11 @@ final class Hints {
     static int declaredLength(Schema schema) {
         Integer length = number(schema, DECLARED_LENGTH);
         return length == null || length < 0 || length == Integer.MAX_VALUE ? 0 : length;
+    }
+
+    /** The declared length of text or bytes. That of an enum, or of a number sent as text, bounds no value. */
+    static int declaredTextLength(Schema schema) {
+        Object type = value(schema, "__debezium.source.column.type");
+        return type == null || type.toString().matches("(?i).*(CHAR|TEXT|BINARY|RAW).*") ? declaredLength(schema) : 0;
     }
 }

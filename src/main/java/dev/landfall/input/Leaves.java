@@ -37,7 +37,9 @@ record Leaves(boolean asText, boolean zonedNanos) {
             case FLOAT -> new Mapped(ColumnType.of(Kind.FLOAT), state -> state.in.skip(Float.BYTES));
             case DOUBLE -> new Mapped(ColumnType.of(Kind.DOUBLE), state -> state.in.skip(Double.BYTES));
             case STRING ->
-                new Mapped(ColumnType.sized(Kind.STRING, Hints.declaredLength(schema)), state -> state.in.skipString());
+                new Mapped(
+                        ColumnType.sized(Kind.STRING, Hints.declaredTextLength(schema)),
+                        state -> state.in.skipString());
             case ENUM -> symbols(schema);
             case BYTES -> bytes(schema, -1);
             case FIXED -> bytes(schema, schema.getFixedSize());
@@ -85,7 +87,8 @@ record Leaves(boolean asText, boolean zonedNanos) {
         }
         int size = fixedSize >= 0
                 ? fixedSize
-                : Objects.requireNonNullElse(Hints.number(schema, "connect.fixed.size"), Hints.declaredLength(schema));
+                : Objects.requireNonNullElse(
+                        Hints.number(schema, "connect.fixed.size"), Hints.declaredTextLength(schema));
         if (Hints.logicalType(schema).equals("uuid") && size == UUID_BYTES) {
             return Mapped.printed((in, out) -> ValueText.ascii(uuid(in, fixedSize), out));
         }

@@ -7,19 +7,33 @@ import dev.landfall.table.TableName;
  *
  * @param server Debezium's {@code source.name}
  * @param record the value's record name
+ * @param flat whether they come from a flat change, whose target has no schema unless the settings give one
  */
 record SourceTable(
-        String topic, String connector, String server, String db, String schema, String table, String record) {
+        String topic,
+        String connector,
+        String server,
+        String db,
+        String schema,
+        String table,
+        String record,
+        boolean flat) {
 
     static SourceTable ofTopic(String topic, String record) {
-        return new SourceTable(topic, "", "", "", "", topic, record);
+        return new SourceTable(topic, "", "", "", "", topic, record, false);
     }
 
-    SourceTable withTable(String other) {
-        return new SourceTable(topic, connector, server, db, schema, other, record);
+    static SourceTable ofFlat(String topic, String db, String schema, String table, String record) {
+        return new SourceTable(topic, "", "", db, schema, table, record, true);
     }
 
     TableName name() {
         return new TableName(schema, table);
+    }
+
+    /** What tells it from other tables that would have the same target, or empty if the record does not say. */
+    String database() {
+        String database = flat ? db + "/" + schema : server + "/" + db;
+        return database.equals("/") ? "" : database;
     }
 }

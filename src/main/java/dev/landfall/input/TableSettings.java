@@ -66,10 +66,12 @@ public record TableSettings(
                     .map(String::trim)
                     .toList();
             if (columns.contains("")
+                    || (equals < 0 && !keys.isEmpty())
                     || (equals >= 0 && table.isEmpty())
                     || Set.copyOf(columns).size() < columns.size()
                     || keys.put(table, columns) != null) {
-                throw new IllegalArgumentException("'" + entry + "' is not a key, or is a second one for its table;"
+                throw new IllegalArgumentException("'" + entry
+                        + "' is not a key, is a second one for its table, or is for all tables and not first;"
                         + " join a key's columns with +, as in id+line or sales.orders=id+line,sales.items=sku");
             }
         }
@@ -92,7 +94,7 @@ public record TableSettings(
             return renamed;
         }
         TableName target = new TableName(
-                schemaTemplate == null ? source.schema() : expand(schemaTemplate, source),
+                schemaTemplate == null ? (source.flat() ? "" : source.schema()) : expand(schemaTemplate, source),
                 nameTemplate == null ? source.table() : expand(nameTemplate, source));
         if (target.table().isEmpty()) {
             throw new BadValueException("table.name=" + nameTemplate + " gives no name for this record, which lacks"
@@ -107,11 +109,11 @@ public record TableSettings(
         boolean mergedOnPurpose = renames.containsValue(target)
                 || (schemaTemplate != null && !keptApart)
                 || (nameTemplate != null && !nameTemplate.contains("${"));
-        boolean checked = !mergedOnPurpose && !source.server().isEmpty();
+
         return new Origin(
                 source.server().isEmpty() ? source.topic() : source.server(),
                 source.connector().isEmpty() ? "Kafka" : source.connector(),
-                checked ? source.server() + "/" + source.db() : "",
+                mergedOnPurpose ? "" : source.database(),
                 source.name());
     }
 

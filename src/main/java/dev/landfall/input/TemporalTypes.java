@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 record TemporalTypes(boolean asText, boolean zonedNanos) {
     private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
     private static final long END_DAY = LocalDate.of(10_000, 1, 1).toEpochDay();
+    private static final String YEARS = "the years 0000 to 9999";
+    private static final String NANO_YEARS = "the years 1678 to 2261, which is all that nanoseconds can count";
     private static final long MILLIS = 1000;
     private static final long MICROS = ValueText.MICROS_PER_SECOND;
     private static final long NANOS = ValueText.NANOS_PER_SECOND;
@@ -82,7 +84,7 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
     }
 
     private Mapped date() {
-        return bounded(Kind.DATE, FIRST_DAY, END_DAY - 1, 1, ValueText::date, "is outside the years 0000 to 9999");
+        return bounded(Kind.DATE, FIRST_DAY, END_DAY - 1, 1, ValueText::date, "is outside " + YEARS);
     }
 
     private Mapped time(long perSecond) {
@@ -110,9 +112,7 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
                 perSecond == NANOS ? INFINITY - 1 : END_DAY * perDay - 1,
                 perSecond == MILLIS ? MILLIS : 1,
                 text,
-                perSecond == NANOS
-                        ? "is outside the range of nanosecond timestamps"
-                        : "is outside the years 0000 to 9999");
+                perSecond == NANOS ? "is outside " + NANO_YEARS : "is outside " + YEARS);
     }
 
     private Mapped bounded(Kind kind, long min, long max, long factor, NumberText text, String outside) {
@@ -135,6 +135,9 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
 
     private @Nullable Mapped text(Schema schema) {
         Integer digits = Hints.number(schema, Hints.DECLARED_SCALE);
+        Integer length = Hints.number(schema, Hints.DECLARED_LENGTH);
+        // Oracle and MySQL declare the digits as the length. The others' lengths count every character.
+        digits = digits == null && length != null && length <= 9 ? length : digits;
         boolean nanos = digits == null ? zonedNanos : digits > 6;
         long perSecond = nanos ? NANOS : MICROS;
         return switch (Hints.name(schema)) {
@@ -159,7 +162,8 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
                 long value = parser.applyAsLong(text);
                 state.replace(from).writeLong(value);
             } catch (DateTimeException | ArithmeticException e) {
-                throw Leaves.doesNotFit(text, "is no ISO-8601 " + kind.dfmName() + " within the column's range");
+                throw Leaves.doesNotFit(
+                        text, "is no ISO-8601 " + kind.dfmName() + " within " + (kind.isNanos() ? NANO_YEARS : YEARS));
             }
         });
     }

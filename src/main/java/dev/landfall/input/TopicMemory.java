@@ -23,10 +23,10 @@ public final class TopicMemory {
     /** Takes stored hints for the topics that this task has not seen. */
     public void addHints(Map<String, String> hints) {
         hints.forEach((topic, hint) -> {
-            String[] parts = hint.split(SEPARATOR, 3);
-            if (parts.length == 3) {
+            String[] parts = hint.split(SEPARATOR, 4);
+            if (parts.length == 4) {
                 lastOfTopic.putIfAbsent(
-                        topic, new Last(new SourceTable(topic, "", "", parts[1], "", parts[2], parts[0])));
+                        topic, new Last(SourceTable.ofFlat(topic, parts[1], parts[2], parts[3], parts[0])));
             }
         });
     }
@@ -46,7 +46,8 @@ public final class TopicMemory {
     void sawFlat(SourceTable table) {
         Last before = lastOfTopic.put(table.topic(), new Last(table));
         if (before == null || before.flatTable() == null) {
-            newHints.put(table.topic(), String.join(SEPARATOR, table.record(), table.db(), table.table()));
+            newHints.put(
+                    table.topic(), String.join(SEPARATOR, table.record(), table.db(), table.schema(), table.table()));
         }
     }
 

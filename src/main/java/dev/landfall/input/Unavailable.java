@@ -9,7 +9,7 @@ import java.util.UUID;
 
 /** Recognises what Debezium sends for a large value that did not change and that the source's log left out. */
 final class Unavailable {
-    private static final String TEXT = "__debezium_unavailable_value";
+    static final String TEXT = "__debezium_unavailable_value";
     private static final byte[] BYTES = TEXT.getBytes(StandardCharsets.US_ASCII);
 
     /** Bytes in JSON with no schema. */

@@ -57,6 +57,12 @@ final class CsvSettings {
         if (text == null) {
             return otherwise;
         }
+        if (text.matches("(?i)tab|comma|pipe|newline|lf|crlf|.*\\\\(u\\p{XDigit}{4}|x\\p{XDigit}{2}).*")) {
+            problems.put(
+                    key,
+                    "This would be written letter for letter. Write the character itself, \\t, \\n, or hex such as 0x01.");
+            return otherwise;
+        }
         if (!text.regionMatches(true, 0, "0x", 0, 2)) {
             return text.replace("\\n", "\n").replace("\\r", "\r").replace("\\t", "\t");
         }

@@ -6,20 +6,18 @@ import dev.landfall.store.StoreException;
 import dev.landfall.store.Stores;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigValue;
 
 /** Finds all that is wrong with a connector's settings, and puts each fault on the key to change. */
 final class Validation {
-    private static final int MAX_TYPO_EDITS = 2;
 
     private Validation() {}
 
@@ -33,13 +31,16 @@ final class Validation {
             }
         });
         Map<String, String> problems = conflicts(given, valid);
-        addTypos(given.keySet(), definition.names(), problems);
+        problems.putAll(UnknownKeys.problems(given.keySet(), definition.names()));
+        addTooLargeBuffer(valid, problems);
         if (problems.isEmpty() && valid.size() == results.size()) {
             addUnreachable(new SinkConfig(given), problems);
         }
         problems.forEach(
                 (key, problem) -> Objects.requireNonNull(results.get(key)).addErrorMessage(problem));
-        return new Config(List.copyOf(results.values()));
+        List<ConfigValue> all = new ArrayList<>(results.values());
+        all.addAll(ConverterCheck.faults(given));
+        return new Config(all);
     }
 
     /** @param values the parsed value of each setting that is valid by itself */
@@ -73,36 +74,13 @@ final class Validation {
         return values.get(key) instanceof String value && value.equalsIgnoreCase(choice);
     }
 
-    private static void addTypos(Set<String> given, Set<String> ours, Map<String, String> problems) {
-        for (String unknown : given) {
-            if (!ours.contains(unknown)) {
-                ours.stream()
-                        .filter(key -> Math.abs(key.length() - unknown.length()) <= MAX_TYPO_EDITS)
-                        .min(Comparator.comparingInt((String key) -> edits(key, unknown)))
-                        .filter(key -> edits(key, unknown) <= MAX_TYPO_EDITS)
-                        .ifPresent(key -> problems.put(
-                                key,
-                                "The setting '" + unknown + "' is unknown and would be ignored. Write '" + key + "'."));
-            }
+    private static void addTooLargeBuffer(Map<String, ?> values, Map<String, String> problems) {
+        long heap = Runtime.getRuntime().maxMemory();
+        if (values.get(Keys.BUFFER_MEMORY) instanceof String size && Parsers.size(size) >= heap) {
+            problems.put(
+                    Keys.BUFFER_MEMORY,
+                    "It is more than this worker's whole heap of " + (heap >> 20) + " MiB. Lower it, or raise -Xmx.");
         }
-    }
-
-    /** The Levenshtein distance. */
-    private static int edits(String a, String b) {
-        int[] row = new int[b.length() + 1];
-        for (int i = 0; i <= a.length(); i++) {
-            int diagonal = 0;
-            for (int j = 0; j <= b.length(); j++) {
-                int above = row[j];
-                row[j] = i == 0 || j == 0
-                        ? i + j
-                        : Math.min(
-                                Math.min(above, row[j - 1]) + 1,
-                                diagonal + (a.charAt(i - 1) == b.charAt(j - 1) ? 0 : 1));
-                diagonal = above;
-            }
-        }
-        return row[b.length()];
     }
 
     private static void addUnreachable(SinkConfig config, Map<String, String> problems) {

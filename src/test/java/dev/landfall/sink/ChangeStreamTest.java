@@ -362,7 +362,7 @@ class ChangeStreamTest {
                 .flush();
 
         assertThat(show(sink, "shop.carts__ct", "change_oper", "id", "document"))
-                .containsExactly("I 7 {\"_id\": 7}", "U 7 null", "D 7 null");
+                .containsExactly("I 7 {\"_id\": 7}", "U 7 " + UNAVAILABLE, "D 7 null");
         assertThat(sink.rows("shop.carts__ct").get(1).get("update_description"))
                 .hasToString(quotes("{'removedFields':['a']}"));
         assertThat(sink.dfmValues("shop.carts__ct", "/dataInfo/columns/7/primaryKeyPos"))
@@ -377,10 +377,11 @@ class ChangeStreamTest {
                 .put(schemaless("{'op':'m','source':{},'message':{'prefix':'p'}}"))
                 .put(schemaless("{'source':{},'databaseName':'d','ddl':'DROP TABLE t','tableChanges':[]}"))
                 .put(schemaless("{'ts_ms':1}"), schemaless("{'op':'x','source':'web','after':1}"))
+                .put(schemaless("{'id':1,'op':'c','source':{'app':'web'},'after':{'v':1}}"))
                 .flush();
 
         assertThat(sink.metric(Metric.RECORDS_LEFT_OUT)).isEqualTo(4);
-        assertThat(sink.rows(TOPIC)).hasSize(2);
+        assertThat(sink.rows(TOPIC)).hasSize(3);
     }
 
     @Test
@@ -466,5 +467,44 @@ class ChangeStreamTest {
         assertThat(show(sink, CHANGES, "change_oper", "change_mask", "id", "a", "b"))
                 .containsExactly("U 10 1 1 x", "I 1C 2 null null", "D 04 2 null null", "T 00 null null null");
         assertThat(sink.dfmValues(CHANGES, "/dataInfo/tableVersion")).containsExactly("1");
+    }
+
+    @Test
+    void aTombstonesKeyTakesTheTypeOfItsColumn() {
+        Schema wide = SchemaBuilder.struct().field("id", Schema.INT64_SCHEMA).build();
+        Schema text = SchemaBuilder.struct().field("id", Schema.STRING_SCHEMA).build();
+        TestSink sink = new TestSink(dir, "input=debezium_flat")
+                .putKeyed(struct(wide, 7L), struct(A, 7, "a"))
+                .putKeyed(struct(wide, 7L), SchemaAndValue.NULL)
+                .putKeyed(struct(text, "8"), SchemaAndValue.NULL)
+                .flush();
+        assertThat(sink.dfmValues("orders__ct", "/dataInfo/tableVersion")).containsExactly("1");
+
+        sink.putKeyed(struct(wide, 1L << 40), SchemaAndValue.NULL).flush();
+
+        assertThat(show(sink, "orders__ct", "change_oper", "id"))
+                .containsExactly("U 7", "D 7", "D 8", "D 1099511627776");
+        assertThat(sink.dfmValues("orders__ct", "/dataInfo/columns/7/type")).containsExactly("INT4", "INT8");
+    }
+
+    @Test
+    void aFlatRowWhoseKeyAndValueDifferIsRefused() {
+        TestSink sink = new TestSink(dir, "input=debezium_flat").putKeyed(key(99), struct(A, 1, "a"));
+
+        assertThat(sink.deadLetters).singleElement().asString().contains("$.id", "differ", "table.primary.key");
+    }
+
+    @Test
+    void flatTablesOfTwoSchemasDoNotMergeByAccident() {
+        TestSink merging = new TestSink(dir.resolve("a"));
+        TestSink parting = new TestSink(dir.resolve("b"), "table.schema=${schema}");
+        for (String schema : List.of("s1", "s2")) {
+            SchemaAndValue row = schemaless("{'id':1,'__op':'c','__table':'t','__schema':'" + schema + "'}");
+            List.of(merging, parting).forEach(sink -> sink.put(row));
+        }
+
+        assertThatThrownBy(merging::flush).hasMessageContainingAll("/s1 and /s2", "${schema}");
+        assertThat(parting.flush().dfmValues("s2.t__ct", "/dataInfo/sourceSchema"))
+                .containsExactly("s2");
     }
 }

@@ -107,6 +107,19 @@ class RoundTripTest {
         assertThat(checkParquet(rows, file)).contains("dictionary", "dictionaryplain");
     }
 
+    @Test
+    void logicalTypesThatConnectLacksLandAlikeByBothPaths() throws IOException {
+        Schema schema = Data.avroSchema("{'type':'record','name':'R','fields':["
+                + "{'name':'big','type':{'type':'bytes','logicalType':'big-decimal'}},"
+                + "{'name':'id','type':{'type':'fixed','name':'U','size':16,'logicalType':'uuid'}}]}");
+        GenericData.Record row = new GenericData.Record(schema);
+        row.put(0, ByteBuffer.wrap(new byte[] {4, (byte) 0xcf, (byte) 0xc7, 5}));
+        row.put(1, new GenericData.Fixed(schema.getField("id").schema(), new byte[16]));
+
+        assertThat(landByBothPaths(schema, List.of(row), "format=json"))
+                .hasContent(Data.quotes("{'big':'-12345000','id':'00000000-0000-0000-0000-000000000000'}"));
+    }
+
     private static Set<String> checkParquet(List<GenericData.Record> rows, Path file) throws IOException {
         checkAll(rows, ParquetFiles.rows(file), true);
         String row = LandedValues.sql(rows.get(0).getSchema(), "t", 0);

@@ -130,6 +130,20 @@ class TypesTest {
                         "STRING 0 0 0",
                         "0.000000015",
                         text),
+                quoted(
+                        column(
+                                "{'type':'string','connect.parameters':{'__debezium.source.column.type':'ENUM','__debezium.source.column.length':'1'}}",
+                                "long"),
+                        "STRING 0 0 0",
+                        "long",
+                        text),
+                bare(
+                        column(
+                                "{'type':'string','connect.name':'io.debezium.time.ZonedTimestamp','connect.parameters':{'__debezium.source.column.length':'9'}}",
+                                "2023-11-14T22:13:20.123456789-08:00"),
+                        "DATETIME 0 0 0",
+                        "2023-11-15 06:13:20.123456789",
+                        "int64 (TIMESTAMP(NANOS,true))"),
                 quoted(bytes(logical("bytes", "big-decimal"), "080404d204"), "STRING 0 0 0", "12.34", text),
                 number(column(debezium("long", "MicroDuration"), 90_000_000L), "INT8 19 0 0", "90000000", "int64"),
                 quoted(column(declared("string", "", 30, 0), "é"), "STRING 30 0 0", "é", text),
@@ -318,7 +332,13 @@ class TypesTest {
                         "more than six digits",
                         "2023-11-14T22:13:20.1234567Z"),
                 arguments(bytes("{'type':'int','connect.type':'int8'}", "d804"), "300 does not fit the int8", null),
-                arguments(bytes("{'type':'array','items':{'type':'enum','name':'E','symbols':['" + "A".repeat(10_000) + "']}}", "80897a" + "00".repeat(1_000_001)), "more than 64 MiB", null),
+                arguments(
+                        bytes(
+                                "{'type':'array','items':{'type':'enum','name':'E','symbols':['" + "A".repeat(10_000)
+                                        + "']}}",
+                                "80897a" + "00".repeat(1_000_001)),
+                        "more than 64 MiB",
+                        null),
                 arguments(bytes("'string'", "0661ff62"), "not valid UTF-8", null),
                 arguments(bytes("'string'", "146162"), "a length of 10 is given, but 2 bytes follow", null),
                 arguments(bytes("['null','int']", "0a00"), "choice 5 is given", null),

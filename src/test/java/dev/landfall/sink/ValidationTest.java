@@ -19,7 +19,8 @@ class ValidationTest {
 
     private Map<String, String> settings(String pairs) {
         Map<String, String> settings = new HashMap<>(Map.of("name", "n", "topics", "t", "target.url", dir + "/lake"));
-        for (String pair : pairs.split("&")) {
+        for (String pair : pairs.replace("OURS", "dev.landfall.converter.LandfallAvroConverter")
+                .split("&")) {
             settings.put(pair.split("=", 2)[0], pair.split("=", 2)[1]);
         }
         return settings;
@@ -67,6 +68,15 @@ class ValidationTest {
             table.name=${tabel}                          → table.name → use ${topic}, ${server}
             table.renames=a                              → table.renames → sales.orders=lake.orders_v2
             table.primary.key=id,line                    → table.primary.key → join a key's columns with +
+            table.primary.key=t=a,b                      → table.primary.key → is for all tables and not first
+            dfm.custom.properties=a=b                    → dfmCustomProperties → Write 'dfmCustomProperties'
+            flush.size=100                               → file.max.records → 'flush.size' is unknown
+            csv.field.delimiter=tab                      → csv.field.delimiter → letter for letter
+            csv.field.delimiter=\\x01                    → csv.field.delimiter → letter for letter
+            buffer.memory.bytes=1TiB                     → buffer.memory.bytes → whole heap
+            value.converter=OURS&schema.catalog.url=/c   → value.converter.schema.registry.url → begin with value.converter.
+            key.converter=OURS&key.converter.schema.registry.url=host:1 → key.converter.schema.registry.url → http://host:port
+            key.converter=OURS&key.converter.schema.catalog.url=/c&key.converter.payload.fromat=avro → key.converter.payload.format → 'payload.fromat'
             table.text.columns=at                        → table.text.columns → sales.orders.at
             changes.header.columns=seq                   → changes.header.columns → use one of change_seq
             kafka.columns=value                          → kafka.columns → use one of key, topic
