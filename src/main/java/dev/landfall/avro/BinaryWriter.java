@@ -11,6 +11,7 @@ public final class BinaryWriter {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int MAX_VARINT_BYTES = 10;
+    private static final int SHORT_BYTES = 2 * Long.BYTES;
     private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
     /** The longest whose length takes one byte. */
@@ -71,7 +72,16 @@ public final class BinaryWriter {
 
     public void writeRaw(byte[] source, int from, int length) {
         int at = reserve(length);
-        System.arraycopy(source, from, bytes, at, length);
+        if (length <= SHORT_BYTES && from <= source.length - SHORT_BYTES && at <= bytes.length - SHORT_BYTES) {
+            // Most values are this short, and two moves cost less than the call. What they copy too much is past the
+            // end.
+            long first = (long) LONGS.get(source, from);
+            long second = (long) LONGS.get(source, from + Long.BYTES);
+            LONGS.set(bytes, at, first);
+            LONGS.set(bytes, at + Long.BYTES, second);
+        } else {
+            System.arraycopy(source, from, bytes, at, length);
+        }
     }
 
     public void writeBoolean(boolean value) {

@@ -6,6 +6,7 @@ import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import dev.landfall.table.Kind;
 import dev.landfall.table.Printer;
+import dev.landfall.table.QuotedText;
 import dev.landfall.table.ValueText;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
@@ -100,7 +101,9 @@ final class CsvFormat extends TextFormat {
 
     private void printString(BinaryReader in, BinaryWriter out) {
         int from = in.skip(in.readLength());
-        writeQuoted(in.array(), from, in.position(), options.guardFormulas(), out);
+        if (options.guardFormulas() || !QuotedText.tryWrite(in.array(), from, in.position(), quote, escape, out)) {
+            writeQuoted(in.array(), from, in.position(), options.guardFormulas(), out);
+        }
     }
 
     private void writeQuoted(byte[] text, int from, int to, boolean guard, BinaryWriter out) {

@@ -28,6 +28,12 @@ public final class JsonText {
 
     /** Writes UTF-8 as a JSON string. */
     public static void string(byte[] utf8, int from, int to, BinaryWriter out) {
+        if (!QuotedText.tryWrite(utf8, from, to, (byte) '"', (byte) '\\', out)) {
+            escapedString(utf8, from, to, out);
+        }
+    }
+
+    private static void escapedString(byte[] utf8, int from, int to, BinaryWriter out) {
         out.writeByte('"');
         int copied = from;
         for (int i = from; i < to; i++) {
@@ -98,7 +104,7 @@ public final class JsonText {
     }
 
     private static Printer object(List<Field> fields) {
-        byte[][] labels = new byte[fields.size()][];
+        BinaryWriter[] labels = new BinaryWriter[fields.size()];
         Printer[] values = new Printer[fields.size()];
         for (int i = 0; i < values.length; i++) {
             BinaryWriter label = new BinaryWriter(32);
@@ -108,13 +114,13 @@ public final class JsonText {
             byte[] name = fields.get(i).name().getBytes(StandardCharsets.UTF_8);
             string(name, 0, name.length, label);
             label.writeByte(':');
-            labels[i] = label.toByteArray();
+            labels[i] = label;
             values[i] = of(fields.get(i).type());
         }
         return (in, out) -> {
             out.writeByte('{');
             for (int i = 0; i < values.length; i++) {
-                out.writeRaw(labels[i]);
+                out.writeRaw(labels[i].array(), 0, labels[i].size());
                 values[i].print(in, out);
             }
             out.writeByte('}');

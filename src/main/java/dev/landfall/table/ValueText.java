@@ -17,6 +17,8 @@ public final class ValueText {
     private static final byte[] HEX = "0123456789ABCDEF".getBytes(StandardCharsets.US_ASCII);
     private static final byte[] TRUE = "true".getBytes(StandardCharsets.US_ASCII);
     private static final byte[] FALSE = "false".getBytes(StandardCharsets.US_ASCII);
+    private static final int DATE_CHARS = "2023-11-14".length();
+    private static final int CLOCK_CHARS = "22:13:20.".length();
     private static final int MAX_LONG_CHARS = 20;
     private static final int MAX_LONG_DIGITS = 18;
 
@@ -83,11 +85,19 @@ public final class ValueText {
             ascii(date.toString(), out);
             return;
         }
-        padded(date.getYear(), 4, out);
-        out.writeByte('-');
-        padded(date.getMonthValue(), 2, out);
-        out.writeByte('-');
-        padded(date.getDayOfMonth(), 2, out);
+        int at = out.reserve(DATE_CHARS);
+        byte[] bytes = out.array();
+        twoDigits(date.getYear() / 100, bytes, at);
+        twoDigits(date.getYear() % 100, bytes, at + 2);
+        bytes[at + 4] = '-';
+        twoDigits(date.getMonthValue(), bytes, at + 5);
+        bytes[at + 7] = '-';
+        twoDigits(date.getDayOfMonth(), bytes, at + 8);
+    }
+
+    private static void twoDigits(int value, byte[] bytes, int at) {
+        bytes[at] = (byte) ('0' + value / 10);
+        bytes[at + 1] = (byte) ('0' + value % 10);
     }
 
     /** Writes a time of day, or a longer or negative span such as {@code -838:59:59.000000}. */
@@ -96,17 +106,23 @@ public final class ValueText {
             out.writeByte('-');
         }
         long seconds = Math.abs(units / perSecond);
-        if (seconds < 10 * 3600) {
-            out.writeByte('0');
+        if (seconds >= 100 * 3600) {
+            integer(seconds / (100 * 3600), out);
         }
-        integer(seconds / 3600, out);
-        out.writeByte(':');
-        padded(seconds / 60 % 60, 2, out);
-        out.writeByte(':');
-        padded(seconds % 60, 2, out);
-        out.writeByte('.');
-        long fraction = Math.abs(units % perSecond);
-        padded(perSecond < MICROS_PER_SECOND ? fraction * (MICROS_PER_SECOND / perSecond) : fraction, digits, out);
+        int rest = (int) (seconds % (100 * 3600));
+        int at = out.reserve(CLOCK_CHARS + digits);
+        byte[] bytes = out.array();
+        twoDigits(rest / 3600, bytes, at);
+        bytes[at + 2] = ':';
+        twoDigits(rest / 60 % 60, bytes, at + 3);
+        bytes[at + 5] = ':';
+        twoDigits(rest % 60, bytes, at + 6);
+        bytes[at + 8] = '.';
+        int fraction = (int) Math.abs(units % perSecond) * (perSecond < MICROS_PER_SECOND ? 1000 : 1);
+        for (int i = CLOCK_CHARS + digits - 1; i >= CLOCK_CHARS; i--) {
+            bytes[at + i] = (byte) ('0' + fraction % 10);
+            fraction /= 10;
+        }
     }
 
     public static void timestamp(long units, long perSecond, int digits, BinaryWriter out) {
