@@ -48,6 +48,9 @@ final class Batcher {
 
         long uncountedErrors;
 
+        /** Batches that are sealed and not yet released. */
+        int unpublished;
+
         Table(Lane lane, double ratio) {
             this.lane = lane;
             this.ratio = ratio;
@@ -66,11 +69,13 @@ final class Batcher {
     private final LongSupplier deadLettersSent;
     private final Map<TableName, Table> tables = new HashMap<>();
 
-    /** Oldest first, as are the next two. */
+    /** Oldest first, as are the next three. An open batch is young until it reaches its age. */
     private final Set<Batch> held = new LinkedHashSet<>();
 
+    private final Set<Batch> young = new LinkedHashSet<>();
     private final Set<Batch> open = new LinkedHashSet<>();
     private final Deque<Sealed> sealed = new ArrayDeque<>();
+    private final List<Table> justLanded = new ArrayList<>();
     private final Set<Batch> calibrating = new HashSet<>();
     private final Queue<Lane.Done> done = new ConcurrentLinkedQueue<>();
 
@@ -97,6 +102,7 @@ final class Batcher {
             batch = new Batch(name, space.newSpool(), environment.nowMillis());
             table.open = batch;
             open.add(batch);
+            young.add(batch);
             held.add(batch);
         }
         batch.add(source, offset, timestamp, rows);
@@ -132,23 +138,38 @@ final class Batcher {
         batch.countErrors(table.uncountedErrors);
         table.uncountedErrors = 0;
         table.open = null;
+        table.unpublished++;
         open.remove(batch);
+        young.remove(batch);
         sealed.add(new Sealed(table, batch, deadLettersSent.getAsLong()));
     }
 
+    /** An old batch stays open while its table's previous one lands. It could not start sooner, and files get fewer. */
     void sealOld() {
+        justLanded.forEach(this::sealIfDue);
+        justLanded.clear();
         while (millisToNextSeal() <= 0) {
-            seal(open.iterator().next());
+            Batch old = young.iterator().next();
+            young.remove(old);
+            sealIfDue(table(old.table()));
+        }
+    }
+
+    private void sealIfDue(Table table) {
+        Batch batch = table.open;
+        if (batch != null && table.unpublished == 0 && !young.contains(batch)) {
+            seal(batch);
         }
     }
 
     long millisToNextSeal() {
-        return open.isEmpty()
+        return young.isEmpty()
                 ? Long.MAX_VALUE
                 : maxAgeMillis
                         - Math.max(
                                 0,
-                                environment.nowMillis() - open.iterator().next().openedMillis());
+                                environment.nowMillis()
+                                        - young.iterator().next().openedMillis());
     }
 
     /**
@@ -187,6 +208,8 @@ final class Batcher {
             held.remove(next.batch());
             next.batch().spool().release();
             released.add(next);
+            table.unpublished--;
+            justLanded.add(table);
         }
         return released;
     }

@@ -360,4 +360,15 @@ class DeliveryTest {
         sink.close();
         assertThat(server.isRegistered(name)).isFalse();
     }
+
+    @Test
+    void rowsThatComeWhileABatchIsStuckShareOneFile() {
+        TestSink sink = new TestSink(dir);
+        for (int minute = 0; minute < 10; minute++, sink.now += 60_000) {
+            sink.put(placed(minute));
+        }
+
+        assertThat(sink.work().dfmValues(TOPIC, "/fileInfo/recordCount")).containsExactly("2", "8");
+        assertLandedOnce(sink, 10);
+    }
 }
