@@ -23,7 +23,8 @@ final class SchemaDraft {
             "local-timestamp-micros",
             "local-timestamp-nanos",
             "uuid",
-            "big-decimal");
+            "big-decimal",
+            "duration");
 
     final Map<String, String> parameters = new LinkedHashMap<>();
     final List<Field> fields = new ArrayList<>();

@@ -105,7 +105,7 @@ final class AvroDocument implements Document {
         return found;
     }
 
-    private static Schema branch(Schema schema, BinaryReader in) {
+    static Schema branch(Schema schema, BinaryReader in) {
         return schema.getType() == Schema.Type.UNION
                 ? schema.getTypes().get(in.readIndex(schema.getTypes().size()))
                 : schema;

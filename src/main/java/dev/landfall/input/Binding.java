@@ -18,9 +18,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** All that is the same for records of one source table with one schema and one kind of key, worked out once. */
 final class Binding {
+    private static final Logger LOG = LoggerFactory.getLogger(Binding.class);
+
     /** The column for a key that is no record, unless {@code table.primary.key} names one. */
     private static final String BARE_KEY = "key";
 
@@ -79,6 +83,12 @@ final class Binding {
             primaryKey = key.keyNames() == null
                     ? List.of()
                     : key.keyNames().stream().filter(Binding::isKeyField).toList();
+        }
+        if (key.style() == Style.ENVELOPE && key.bareKey() && !keyConfigured) {
+            LOG.warn(
+                    "Table {} lands with no primary key, since its records' keys arrive as plain text or bytes. Set"
+                            + " key.converter to the one that Debezium writes with, or set table.primary.key.",
+                    target.folder());
         }
         reservedNames = Stream.concat(
                         options.kafkaColumns().stream()

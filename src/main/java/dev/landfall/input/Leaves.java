@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Maps the Avro types that hold no others.
@@ -25,8 +26,14 @@ record Leaves(boolean asText, boolean zonedNanos) {
                 + "; to land the column as exact text, name it in table.text.columns");
     }
 
+    /** Null unless the type is a date or a time. */
+    @Nullable
+    Mapped temporal(Schema schema) {
+        return new TemporalTypes(asText, zonedNanos).map(schema);
+    }
+
     Mapped map(Schema schema) {
-        Mapped temporal = new TemporalTypes(asText, zonedNanos).map(schema);
+        Mapped temporal = temporal(schema);
         if (temporal != null) {
             return temporal;
         }

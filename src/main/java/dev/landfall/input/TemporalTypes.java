@@ -1,6 +1,7 @@
 package dev.landfall.input;
 
 import dev.landfall.avro.BadValueException;
+import dev.landfall.avro.BinaryReader;
 import dev.landfall.avro.BinaryWriter;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Kind;
@@ -15,7 +16,9 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +38,14 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
 
     private static final long NEGATIVE_INFINITY = -9_223_372_036_832_400_000L;
 
+    /** Debezium's structs of parts, each with the type of text that holds the same. */
+    private static final Map<String, String> STRUCTURED = Map.of(
+            "io.debezium.time.StructuredDate", "io.debezium.time.IsoDate",
+            "io.debezium.time.StructuredTime", "io.debezium.time.IsoTime",
+            "io.debezium.time.StructuredTimestamp", "io.debezium.time.IsoTimestamp",
+            "io.debezium.time.StructuredZonedTime", "io.debezium.time.ZonedTime",
+            "io.debezium.time.StructuredZonedTimestamp", "io.debezium.time.ZonedTimestamp");
+
     static boolean isInRange(long epochMillis) {
         long day = Math.floorDiv(epochMillis, MILLIS * ValueText.SECONDS_PER_DAY);
         return day >= FIRST_DAY && day < END_DAY;
@@ -48,7 +59,8 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
                 Mapped logical = number(Hints.logicalType(schema), schema.getType());
                 yield logical != null ? logical : number(Hints.name(schema), schema.getType());
             }
-            case STRING -> asText ? null : text(schema);
+            case STRING -> asText ? null : text(schema, Hints.name(schema), BinaryReader::readString);
+            case RECORD -> structured(schema);
             default -> null;
         };
     }
@@ -133,31 +145,41 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
         });
     }
 
-    private @Nullable Mapped text(Schema schema) {
+    private @Nullable Mapped structured(Schema record) {
+        String asIso = STRUCTURED.get(Hints.name(record));
+        Function<BinaryReader, String> reader = in -> StructuredTime.read(record, in);
+        if (asIso != null && asText) {
+            return Mapped.printed((in, out) -> out.writeRaw(reader.apply(in).getBytes(StandardCharsets.UTF_8)));
+        }
+        return asIso == null ? null : text(record, asIso, reader);
+    }
+
+    private @Nullable Mapped text(Schema schema, String name, Function<BinaryReader, String> reader) {
         Integer digits = Hints.number(schema, Hints.DECLARED_SCALE);
         Integer length = Hints.number(schema, Hints.DECLARED_LENGTH);
         // Oracle and MySQL declare the digits as the length. The others' lengths count every character.
         digits = digits == null && length != null && length <= 9 ? length : digits;
         boolean nanos = digits == null ? zonedNanos : digits > 6;
         long perSecond = nanos ? NANOS : MICROS;
-        return switch (Hints.name(schema)) {
+        return switch (name) {
             case "io.debezium.time.ZonedTimestamp" ->
-                parsed(nanos ? Kind.TIMESTAMP_NANOS : Kind.TIMESTAMP_MICROS, text -> instant(text, perSecond));
+                parsed(reader, nanos ? Kind.TIMESTAMP_NANOS : Kind.TIMESTAMP_MICROS, text -> instant(text, perSecond));
             case "io.debezium.time.IsoTimestamp" ->
                 parsed(
+                        reader,
                         nanos ? Kind.LOCAL_TIMESTAMP_NANOS : Kind.LOCAL_TIMESTAMP_MICROS,
                         text -> instant(text, perSecond));
             case "io.debezium.time.ZonedTime", "io.debezium.time.IsoTime" ->
-                parsed(nanos ? Kind.TIME_NANOS : Kind.TIME_MICROS, text -> timeOfDay(text, perSecond));
-            case "io.debezium.time.IsoDate" -> parsed(Kind.DATE, TemporalTypes::day);
+                parsed(reader, nanos ? Kind.TIME_NANOS : Kind.TIME_MICROS, text -> timeOfDay(text, perSecond));
+            case "io.debezium.time.IsoDate" -> parsed(reader, Kind.DATE, TemporalTypes::day);
             default -> null;
         };
     }
 
-    private static Mapped parsed(Kind kind, ToLongFunction<String> parser) {
+    private static Mapped parsed(Function<BinaryReader, String> reader, Kind kind, ToLongFunction<String> parser) {
         return new Mapped(ColumnType.of(kind), state -> {
             int from = state.in.position();
-            String text = state.in.readString();
+            String text = reader.apply(state.in);
             try {
                 long value = parser.applyAsLong(text);
                 state.replace(from).writeLong(value);

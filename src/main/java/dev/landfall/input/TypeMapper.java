@@ -71,7 +71,8 @@ final class TypeMapper {
         if (DecimalTypes.isVariableScale(schema)) {
             return counted(DecimalTypes.variableScale());
         }
-        Mapped known = recursiveRecords.get(schema);
+        Mapped time = leaves.temporal(schema);
+        Mapped known = time != null ? time : recursiveRecords.get(schema);
         if (known != null) {
             return counted(known);
         }

@@ -64,6 +64,15 @@ class TypesTest {
                 + "','__debezium.source.column.scale':'" + scale + "'}}";
     }
 
+    private static SchemaAndValue structured(String name, Map<String, Object> parts) {
+        SchemaBuilder schema = SchemaBuilder.struct().name("io.debezium.time.Structured" + name);
+        parts.forEach((part, value) -> schema.field(
+                part, value instanceof String ? Schema.OPTIONAL_STRING_SCHEMA : Schema.OPTIONAL_INT32_SCHEMA));
+        Struct value = new Struct(schema.build());
+        parts.forEach(value::put);
+        return connect(value.schema(), value);
+    }
+
     private static SchemaAndValue bytes(String type, String hex) {
         return Data.raw(
                 Data.avroSchema("{'type':'record','name':'R','fields':[{'name':'v','type':" + type + "}]}"),
@@ -164,6 +173,39 @@ class TypesTest {
                 quoted(bytes("{'type':'fixed','name':'F','size':2}", "0aff"), "BYTES 2 0 0", "0AFF", "binary"),
                 bare(column(debezium("int", "Date"), 19675), "DATE 0 0 0", "2023-11-14", "int32 (DATE)"),
                 bare(column(logical("int", "date"), -171605), "DATE 0 0 0", "1500-03-01", "int32 (DATE)"),
+                bare(
+                        structured("Date", Map.of("year", 2024, "month", 2, "day", 29)),
+                        "DATE 0 0 0",
+                        "2024-02-29",
+                        "int32 (DATE)"),
+                bare(
+                        structured("Time", Map.of("hour", 1, "minute", 2, "second", 3, "nanos", 4000)),
+                        "TIME 0 0 0",
+                        "01:02:03.000004",
+                        "int64 (TIME(MICROS,false))"),
+                bare(
+                        structured(
+                                "ZonedTimestamp",
+                                Map.of(
+                                        "year",
+                                        2024,
+                                        "month",
+                                        2,
+                                        "day",
+                                        29,
+                                        "hour",
+                                        23,
+                                        "minute",
+                                        2,
+                                        "second",
+                                        3,
+                                        "offsetSeconds",
+                                        -7200,
+                                        "zoneId",
+                                        "-02:00")),
+                        "DATETIME 0 0 0",
+                        "2024-03-01 01:02:03.000000",
+                        zoned),
                 bare(column(debezium("string", "IsoDate"), "2023-11-14Z"), "DATE 0 0 0", "2023-11-14", "int32 (DATE)"),
                 bare(
                         column(debezium("int", "Time"), 80_000_123),
@@ -339,6 +381,14 @@ class TypesTest {
                                 "80897a" + "00".repeat(1_000_001)),
                         "more than 64 MiB",
                         null),
+                arguments(
+                        structured("Date", Map.of("year", 0, "month", 0, "day", 0)),
+                        "is no ISO-8601 DATE",
+                        "0000-00-00"),
+                arguments(
+                        structured("Timestamp", Map.of("specialValue", "NEGATIVE_INFINITY")),
+                        "is no ISO-8601 DATETIME",
+                        "-infinity"),
                 arguments(bytes("'string'", "0661ff62"), "not valid UTF-8", null),
                 arguments(bytes("'string'", "146162"), "a length of 10 is given, but 2 bytes follow", null),
                 arguments(bytes("['null','int']", "0a00"), "choice 5 is given", null),
