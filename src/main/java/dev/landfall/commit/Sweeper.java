@@ -2,7 +2,9 @@ package dev.landfall.commit;
 
 import dev.landfall.store.ObjectStore;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -14,13 +16,23 @@ import org.slf4j.LoggerFactory;
 /**
  * Clears what crashed tasks left in staging. Age only says when to look. What makes deleting safe is the epoch: once it
  * has risen no batch of an older one can commit, and those that did are published first.
+ *
+ * <p>A sweep also makes a live task stage its batch again. So that a batch which takes longer than the age still lands,
+ * the age doubles for a table that keeps needing sweeps. One thread at a time may sweep.
  */
 public final class Sweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
     private static final Pattern STAGED_KEY = Pattern.compile(Pattern.quote(Target.STAGING) + "([^/]+)/(\\d{1,18})/.*");
 
+    private static final int MOST_DOUBLINGS = 16;
+    private static final int QUIET_AGES = 4;
+
+    /** A table's sweeps with no quiet spell between them. */
+    private record Streak(int doublings, long lastMillis) {}
+
     private final Target target;
     private final long ageMillis;
+    private final Map<String, Streak> streaks = new HashMap<>();
 
     public Sweeper(Target target, long ageMillis) {
         this.target = target;
@@ -29,17 +41,24 @@ public final class Sweeper {
 
     /** A table that cannot be swept is logged and left for the next time; its own task reports the fault. */
     public void sweep() {
-        long oldest = target.clock().nowMillis() - ageMillis;
+        long now = target.clock().nowMillis();
+        streaks.values()
+                .removeIf(streak -> ((now - streak.lastMillis()) / QUIET_AGES >> streak.doublings()) > ageMillis);
         Set<String> tables = new TreeSet<>();
         Consumer<ObjectStore.Entry> note = entry -> {
             Matcher key = STAGED_KEY.matcher(entry.key());
-            if (entry.modifiedMillis() < oldest && key.matches()) {
+            if (key.matches() && isOld(key.group(1), now - entry.modifiedMillis())) {
                 tables.add(key.group(1));
             }
         };
         orWarn("staging", () -> target.retrier().run(() -> target.store().list(Target.STAGING, note)));
         orWarn("uploads", () -> target.retrier().run(() -> target.store().listUnfinishedUploads(Target.STAGING, note)));
         tables.forEach(table -> orWarn(table, () -> sweep(table)));
+    }
+
+    private boolean isOld(String table, long millis) {
+        Streak streak = streaks.get(table);
+        return (streak == null ? millis : millis >> streak.doublings()) > ageMillis;
     }
 
     private static void orWarn(String what, Runnable step) {
@@ -76,6 +95,10 @@ public final class Sweeper {
         epochsWithUploads.stream()
                 .filter(old -> old < epoch)
                 .forEach(old -> target.retrier().run(() -> target.store().abortUploads(folder + old + "/")));
+        streaks.merge(
+                table,
+                new Streak(0, target.clock().nowMillis()),
+                (before, next) -> new Streak(Math.min(MOST_DOUBLINGS, before.doublings() + 1), next.lastMillis()));
         LOG.info("Swept the staging of {}: deleted {} objects from before epoch {}", table, orphans.size(), epoch);
     }
 

@@ -1,0 +1,65 @@
+package dev.landfall.commit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.store.MemoryStore;
+import org.junit.jupiter.api.Test;
+
+class SweeperTest {
+    private static final long AGE = 1000;
+
+    private long now;
+    private final MemoryStore store = new MemoryStore(() -> now);
+    private final Clock clock = new Clock() {
+        @Override
+        public long nowMillis() {
+            return now;
+        }
+
+        @Override
+        public void sleep(long millis) {
+            now += millis;
+        }
+
+        @Override
+        public long randomLong() {
+            return 0;
+        }
+    };
+    private final Target target = new Target(store, new Retrier(clock, 0), clock);
+    private final Sweeper sweeper = new Sweeper(target, AGE);
+
+    @Test
+    void aBatchThatTakesLongerThanTheAgeGetsThroughInTheEnd() {
+        int tries = 1;
+        while (!survivesStaging(20 * AGE) && tries < 100) {
+            tries++;
+        }
+        assertThat(tries).isBetween(2, 8);
+    }
+
+    @Test
+    void aQuietSpellBringsTheAgeBack() {
+        assertThat(survivesStaging(3 * AGE)).isFalse();
+        assertThat(survivesStaging(3 * AGE)).isFalse();
+        sweepFor(10 * AGE);
+        assertThat(survivesStaging(AGE * 3 / 2)).isFalse();
+    }
+
+    /** Stages a file, waits so long, and tells whether its batch could still commit. */
+    private boolean survivesStaging(long millis) {
+        long epoch = Ledger.read(target, "orders").epoch();
+        String key = Target.STAGING + "orders/" + epoch + "/token/part0";
+        store.createIfAbsent(key, new byte[1], Manifest.ATTRIBUTES);
+        for (long end = now + millis; now < end && store.read(key) != null; ) {
+            sweepFor(AGE / 4);
+        }
+        return Ledger.read(target, "orders").epoch() == epoch;
+    }
+
+    private void sweepFor(long millis) {
+        for (long end = now + millis; now < end; sweeper.sweep()) {
+            now += AGE / 4;
+        }
+    }
+}
