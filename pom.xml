@@ -482,6 +482,35 @@
       </build>
     </profile>
 
+    <!-- The long fault and memory tests alone: mvn -Psoak -Dquick [-Dit.test=CrashSoak|OutageSoak|MemorySoak#name] -->
+    <profile>
+      <id>soak</id>
+      <build>
+        <defaultGoal>verify</defaultGoal>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*Soak.java</include>
+              </includes>
+              <redirectTestOutputToFile>false</redirectTestOutputToFile>
+              <systemPropertyVariables>
+                <landfall.patience.seconds>900</landfall.patience.seconds>
+                <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- The command-line jar. -Dcli.skip leaves it out. -->
     <profile>
       <id>cli</id>

@@ -1,0 +1,163 @@
+package dev.landfall.faults;
+
+import static dev.landfall.faults.Job.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.testing.DuckDb;
+import dev.landfall.testing.FaultProxy;
+import dev.landfall.testing.FaultProxy.Fault;
+import dev.landfall.testing.FaultProxy.Request;
+import dev.landfall.testing.LandedFiles;
+import dev.landfall.testing.LandedFiles.DataFile;
+import dev.landfall.testing.S3Server;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** One task in a {@link MeasuredWorker}, landing on S3 with default settings unless a test names another. */
+class MemorySoak {
+    private static final long MIB = 1 << 20;
+    private static final long FILE_MAX_AGE_MILLIS = 60_000;
+    private static final long FILE_MAX_BYTES = 128 * MIB;
+
+    /** Samples fall at any point in the filling of the buffer and of a row group, so two peaks can differ by this. */
+    private static final long SAMPLING_NOISE_MIB = 48;
+
+    private final S3Server s3 = S3Server.shared();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void tenTimesTheDataTakesTheSameHeap(String format) throws Exception {
+        long small = landInOneTable(format, 200_000);
+        long large = landInOneTable(format, 2_000_000);
+        assertThat(large).as("the live heap in MiB").isLessThanOrEqualTo(small + SAMPLING_NOISE_MIB);
+    }
+
+    private long landInOneTable(String format, int records) throws Exception {
+        try (Events events = new Events(1, 4);
+                MeasuredWorker measured = new MeasuredWorker();
+                Job job = job(events, format)) {
+            events.send(records, 1000);
+            long ages = agesPassedWhile(() -> job.startOn(measured.worker).awaitCommitted());
+            long live = measured.assertWithinBounds(records / 1000 + " MB in one table, " + format);
+            List<DataFile> files = job.assertLandedOnce();
+            long bytes = files.stream()
+                    .mapToLong(file -> file.path().toFile().length())
+                    .sum();
+            System.out.printf("  %d files, %d MiB, within %d minutes%n", files.size(), bytes / MIB, ages);
+            assertThat((long) files.size()).isLessThanOrEqualTo(bytes / (FILE_MAX_BYTES * 3 / 4) + ages + 1);
+            return live;
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void aThousandTablesGetOneFileEachAMinute(String format) throws Exception {
+        try (Events events = new Events(1000, 1);
+                MeasuredWorker measured = new MeasuredWorker();
+                Job job = job(events, format)) {
+            events.send(1000);
+            job.startOn(measured.worker);
+            measured.worker.awaitRunning(job.name, 1);
+            long ages = agesPassedWhile(() -> {
+                for (int round = 0; round < 20; round++) {
+                    events.send(15_000, 1000);
+                    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(4));
+                }
+            });
+            job.awaitCommitted();
+            measured.assertWithinBounds("300 MB in 1,000 tables, " + format);
+            List<DataFile> files = job.assertLandedOnce();
+            Map<String, Long> filesOfTable =
+                    files.stream().collect(Collectors.groupingBy(DataFile::folder, Collectors.counting()));
+            System.out.printf("  %d files from a feed of under %d minutes%n", files.size(), ages);
+            assertThat(filesOfTable).hasSize(1000);
+            assertThat(Collections.max(filesOfTable.values())).isLessThanOrEqualTo(ages + 1);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void recordsOfEightMegabytesLand(String format) throws Exception {
+        try (Events events = new Events(4, 1);
+                MeasuredWorker measured = new MeasuredWorker();
+                Job job = job(events, format)) {
+            events.send(40, 8 << 20);
+            job.with("file.max.age.ms", 20_000).startOn(measured.worker).awaitCommitted();
+            measured.assertWithinBounds("40 records of 8 MiB in 4 tables, " + format);
+            job.assertLandedOnce();
+        }
+    }
+
+    @Test
+    void fiveThousandPartitionsOpenAtOnceFit() throws Exception {
+        try (Events events = new Events(1, 1);
+                MeasuredWorker measured = new MeasuredWorker();
+                Job job = new Job(events, LandedFiles.inNewFolder());
+                DuckDb duck = new DuckDb()) {
+            events.send(40L * Events.DAYS, 1000);
+            job.with("layout", "partitioned")
+                    .with("partition.by", "d=day")
+                    .startOn(measured.worker)
+                    .awaitCommitted();
+            measured.assertWithinBounds("200 MB in 5,000 partitions, parquet");
+            String rows =
+                    " FROM read_parquet(" + DuckDb.literal(job.target.root() + "/" + events.topic(0) + "/*/*.parquet")
+                            + ", hive_partitioning = true)";
+            Job.assertNumbers(
+                    duck.column("SELECT " + Events.INTACT_ID + rows + " WHERE d::INT = day"),
+                    LongStream.range(0, events.count()));
+            assertThat(job.target.files()).hasSize(Events.DAYS);
+        }
+    }
+
+    /** No table reaches a file's size or age, so only the budget can seal a batch. */
+    @Test
+    void aBacklogBeforeASlowStoreSealsAtTheBudgetAndPauses() throws Exception {
+        long budget = (4096 + 64) * MIB;
+        try (Events events = new Events(50, 1);
+                FaultProxy proxy = new FaultProxy(s3.port());
+                MeasuredWorker measured = new MeasuredWorker();
+                Job job = job(events, "parquet")) {
+            events.send(500_000, 10_000);
+            proxy.inject(Request::isWrite, Fault.delay(Duration.ofMillis(100)));
+            job.through(proxy).with("file.max.age.ms", 3_600_000).startOn(measured.worker);
+            AtomicLong most = new AtomicLong();
+            Callable<Long> paused = () -> {
+                most.accumulateAndGet(
+                        measured.gauges.of(job, "BufferDiskBytes") + measured.gauges.of(job, "BufferMemoryBytes"),
+                        Math::max);
+                return measured.gauges.of(job, "Paused");
+            };
+            patiently().alias("the pause").until(() -> paused.call() == 1);
+            patiently()
+                    .alias("half the budget to land")
+                    .until(() -> paused.call() == 0 && measured.gauges.of(job, "BytesLanded") > budget * 2 / 5);
+            assertThat(most.get()).isBetween(budget - 64 * MIB, budget + 16 * MIB);
+            job.with("file.max.age.ms", 10_000).startOn(measured.worker).awaitCommitted();
+            measured.assertWithinBounds("5 GB in 50 tables, slow store, at most " + most.get() / MIB + " MiB buffered");
+            job.assertLandedOnce();
+        }
+    }
+
+    private Job job(Events events, String format) {
+        return new Job(events, LandedFiles.inNewBucket(s3)).with("format", format);
+    }
+
+    /** In units of the default {@code file.max.age.ms}, rounded up. */
+    private static long agesPassedWhile(Runnable work) {
+        long began = System.nanoTime();
+        work.run();
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began) / FILE_MAX_AGE_MILLIS + 1;
+    }
+}
