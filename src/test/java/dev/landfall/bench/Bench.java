@@ -34,17 +34,17 @@ public final class Bench {
             System.exit(2);
         }
         try (ApicurioRegistry registry = new ApicurioRegistry()) {
-            if (!cases.isEmpty()) {
-                inWorkers(cases, registry);
-            }
             if (micro) {
                 micro(registry);
+            }
+            if (!cases.isEmpty()) {
+                inWorkers(cases, registry);
             }
         }
     }
 
     private static void inWorkers(List<Case> cases, ApicurioRegistry registry) throws Exception {
-        print("| Case | CPU s per million | Of the peer's | Records/s | Peak RSS MiB | Files | MB |");
+        print("%n| Case | CPU s per million | Of the peer's | Records/s | Peak RSS MiB | Files | MB |");
         print("|---|--:|--:|--:|--:|--:|--:|");
         try (KafkaBroker broker = KafkaBroker.start(List.of("-Xmx1g"));
                 S3Server s3 = S3Server.start(List.of("-Xmx1g"))) {
@@ -85,7 +85,7 @@ public final class Bench {
                 .measurementTime(TimeValue.seconds(1))
                 .shouldFailOnError(true)
                 .output(Sandbox.TARGET.resolve("jmh.log").toString());
-        print("%n| On one thread | Records/s | Error |%n|---|--:|--:|");
+        print("| On one thread | Records/s | Error |%n|---|--:|--:|");
         for (RunResult result : new Runner(options.build()).run()) {
             print(
                     "| %s, %s | %,.0f | %,.0f |",

@@ -64,7 +64,7 @@ record WorkerRun(Case test, KafkaBroker broker, ApicurioRegistry registry, S3Ser
     }
 
     private void empty(String bucket) {
-        s3.keys(bucket, "")
+        s3.keys(bucket, "").parallelStream()
                 .forEach(key -> s3.client()
                         .deleteObject(request -> request.bucket(bucket).key(key)));
     }
@@ -169,6 +169,8 @@ record WorkerRun(Case test, KafkaBroker broker, ApicurioRegistry registry, S3Ser
         }
         if (test.workload() == Workload.TABLES) {
             settings.put("table.name", "${record}");
+            settings.remove("value.converter.schema.registry.url");
+            settings.put("value.converter.schema.catalog.url", Workload.CATALOG.toString());
         }
     }
 

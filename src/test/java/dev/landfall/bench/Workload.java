@@ -3,6 +3,9 @@ package dev.landfall.bench;
 import dev.landfall.avro.BinaryWriter;
 import dev.landfall.testing.ApicurioRegistry;
 import dev.landfall.testing.KafkaBroker;
+import dev.landfall.testing.Sandbox;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +25,9 @@ enum Workload {
     WIDE(0.1),
     /** Debezium's envelopes around orders: 60% inserts, 30% updates with before-images, 10% deletes. */
     CHANGES(0.5);
+
+    /** Holds the schemas of {@link #TABLES}, which the registry would take minutes to serve. */
+    static final Path CATALOG = Sandbox.TARGET.resolve("bench-catalog");
 
     private static final int PARTITIONS = 4;
     private static final int TABLE_COUNT = 1000;
@@ -74,7 +80,10 @@ enum Workload {
     private LongFunction<byte[]> values(ApicurioRegistry registry) {
         List<Integer> schemaIds = new ArrayList<>();
         for (int table = 0; table < (this == TABLES ? TABLE_COUNT : 1); table++) {
-            schemaIds.add(registry.register(topic() + (table == 0 ? "" : table) + "-value", schema(table)));
+            schemaIds.add(
+                    this == TABLES
+                            ? addToCatalog(table + 1, schema(table))
+                            : registry.register(topic() + "-value", schema(0)));
         }
         Orders orders = new Orders();
         BinaryWriter out = new BinaryWriter();
@@ -89,6 +98,12 @@ enum Workload {
             }
             return out.toByteArray();
         };
+    }
+
+    private static int addToCatalog(int id, String schema) {
+        Sandbox.unchecked(() -> Files.writeString(
+                Files.createDirectories(CATALOG.resolve("standalone")).resolve(id + ".avsc"), schema));
+        return id;
     }
 
     private String schema(int table) {
