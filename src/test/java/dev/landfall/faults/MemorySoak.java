@@ -38,8 +38,9 @@ class MemorySoak {
     @ParameterizedTest
     @ValueSource(strings = {"parquet", "csv"})
     void tenTimesTheDataTakesTheSameHeap(String format) throws Exception {
-        long small = landInOneTable(format, 200_000);
-        long large = landInOneTable(format, 2_000_000);
+        // The smaller run must fill the buffer while a file is written, which takes more than two files' worth.
+        long small = landInOneTable(format, 400_000);
+        long large = landInOneTable(format, 4_000_000);
         assertThat(large).as("the live heap in MiB").isLessThanOrEqualTo(small + SAMPLING_NOISE_MIB);
     }
 
