@@ -40,7 +40,7 @@ final class CsvScan {
         escape = dfm.option("escapeChar", dfm.option("quoteChar", "\"")).getBytes(StandardCharsets.UTF_8);
     }
 
-    /** A .dfm does not say whether there is a header, so a first row of the column names is taken for one. */
+    /** A .dfm does not say whether there is a header, so a first row of mostly the column names is taken for one. */
     FileCheck.Content run() throws IOException {
         take(BYTE_ORDER_MARK);
         List<String> names = dfm.columnNames();
@@ -65,11 +65,11 @@ final class CsvScan {
             differing = same ? differing : i;
         }
         boolean oneRowMore = rows == dfm.recordCount() + 1;
-        if (oneRowMore && differing >= 0 && wrongColumns == null && (matching > 0 || names.size() == 1)) {
+        boolean header = 2 * matching > names.size() || (oneRowMore && (matching > 0 || names.isEmpty()));
+        if (header && differing >= 0 && wrongColumns == null) {
             wrongColumns = "column " + (differing + 1) + " of the header is not " + names.get(differing);
         }
-        boolean header = matching > 0 && (differing < 0 || oneRowMore);
-        return new FileCheck.Content(names.isEmpty() && oneRowMore || header ? rows - 1 : rows, wrongColumns);
+        return new FileCheck.Content(header ? rows - 1 : rows, wrongColumns);
     }
 
     private int readRow(List<String> titles, int titlesWanted) throws IOException {

@@ -36,6 +36,11 @@ record FileCheck(ObjectStore store, Map<String, Long> sizes) {
             return new CheckedFile(dfmKey, 0, 0, null, List.of(new Fault(dfmKey, "cannot be read: " + e.getMessage())));
         }
         String dataKey = dfmKey.substring(0, dfmKey.lastIndexOf('/') + 1) + dfm.dataName();
+        String stem = dfmKey.substring(dfmKey.lastIndexOf('/') + 1).replaceAll("^_|dfm$", "");
+        if (!dfm.dataName().startsWith(stem) && !dfm.dataName().startsWith("_" + stem)) {
+            return new CheckedFile(
+                    dfmKey, 0, 0, null, List.of(new Fault(dfmKey, "it describes another file, " + dfm.dataName())));
+        }
         Long size = sizes.get(dataKey);
         List<String> problems = new ArrayList<>();
         if (size == null || !checkData(dataKey, size, dfm, problems)) {

@@ -89,10 +89,11 @@ final class LandingCheck {
                 List<String> dfmKeys = List.of(
                         key.replaceFirst("\\.\\w+(\\.gz|\\.zst)?$", ".dfm"),
                         key.replaceFirst("([^/]*?)\\.\\w+(\\.gz|\\.zst)?$", "_$1.dfm"));
-                // A running sink may have written the .dfm since the listing.
-                boolean late = dfmKeys.stream().anyMatch(dfm -> !sizes.containsKey(dfm) && store.read(dfm) != null);
+                // An unreadable .dfm has its own fault, and a running sink may have written one since the listing.
+                boolean explained = dfmKeys.stream()
+                        .anyMatch(dfm -> named.contains(dfm) || (!sizes.containsKey(dfm) && store.read(dfm) != null));
                 List<TableReport.Fault> faults =
-                        late ? List.of() : List.of(new TableReport.Fault(key, "no .dfm describes it"));
+                        explained ? List.of() : List.of(new TableReport.Fault(key, "no .dfm describes it"));
                 orphans.add(new CheckedFile(key, 0, size, null, faults));
             }
         });

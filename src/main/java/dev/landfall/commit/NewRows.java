@@ -107,8 +107,9 @@ final class NewRows implements AutoCloseable {
         if (differs && checkTopic) {
             throw new LandingException("Offset " + row.offset() + " of " + mark.source + " has landed in table "
                     + batch.table() + " before, but its timestamp shows that this is another record. Was the topic"
-                    + " re-created, or is this another cluster? To land the new records, stop the connector and reset"
-                    + " its offsets (DELETE /connectors/{name}/offsets). If they are the same records, set"
+                    + " re-created, or is this another cluster? To land the new records, stop the connector, set each"
+                    + " partition of this topic to offset 0 (PATCH /connectors/{name}/offsets) and resume. If they are"
+                    + " the same records, set"
                     + " topic.recreation.check=false.");
         }
     }

@@ -11,11 +11,16 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The {@code partition.by} setting: which folders below its table's a row goes to. */
 public final class Partitioning {
+    private static final Logger LOG = LoggerFactory.getLogger(Partitioning.class);
     private static final String KAFKA_TIMESTAMP = "@timestamp";
+    private static final Set<String> KAFKA_PLACES = Set.of("kafka__topic", "kafka__partition");
     private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
 
     /** S3 allows 1,024 bytes in a key, of which the prefix, the table and the file name need theirs. */
@@ -30,6 +35,7 @@ public final class Partitioning {
 
     private final List<Level> levels;
     private final ZoneId zone;
+    private final Set<String> reportedMissing = new HashSet<>();
 
     private Partitioning(List<Level> levels, ZoneId zone) {
         this.levels = levels;
@@ -42,7 +48,7 @@ public final class Partitioning {
         Set<String> keys = new HashSet<>();
         for (String entry : entries) {
             Level level = level(entry);
-            if (!keys.add(level.key())) {
+            if (!keys.add(level.key().toLowerCase(Locale.ROOT))) {
                 throw new IllegalArgumentException(
                         "two folders have the key '" + level.key() + "'; rename one, as in dt=day(at)");
             }
@@ -58,6 +64,10 @@ public final class Partitioning {
         if (column.isEmpty() || (match.group(2) == null && column.equals(KAFKA_TIMESTAMP))) {
             throw new IllegalArgumentException("'" + entry + "' is not a column, nor year, month, day or hour of one;"
                     + " write for example region,dt=day(created_at) or hour(@timestamp)");
+        }
+        if (column.matches("(kafka|header)__.*") && !(match.group(2) == null && KAFKA_PLACES.contains(column))) {
+            throw new IllegalArgumentException("of the columns that Landfall adds, only kafka__topic and"
+                    + " kafka__partition can be folders; for the time, write day(@timestamp)");
         }
         String period = match.group(2) == null ? null : match.group(2).toLowerCase(Locale.ROOT);
         String key = match.group(1) != null
@@ -79,7 +89,7 @@ public final class Partitioning {
      *
      * @param partial whether the row may lack columns or hold made-up zeros, as a delete or a truncate does
      */
-    String folders(RowImage row, @Nullable Long kafkaTimestamp, boolean partial) {
+    String folders(RowImage row, SinkRecord record, boolean partial) {
         if (levels.isEmpty()) {
             return "";
         }
@@ -87,7 +97,8 @@ public final class Partitioning {
         for (Level level : levels) {
             String value;
             try {
-                value = value(level, row, kafkaTimestamp, partial);
+                requireNoHiddenColumn(level, row);
+                value = value(level, row, record, partial);
             } catch (BadValueException e) {
                 throw e.inField(level.column());
             }
@@ -102,13 +113,36 @@ public final class Partitioning {
         return folders;
     }
 
-    private @Nullable String value(Level level, RowImage row, @Nullable Long kafkaTimestamp, boolean partial) {
+    private static void requireNoHiddenColumn(Level level, RowImage row) {
+        for (int column = 0; column < row.count(); column++) {
+            String name = row.field(column).name();
+            if (name.equalsIgnoreCase(level.key()) && (level.period() != null || !name.equals(level.column()))) {
+                throw new BadValueException(
+                        "query engines would show this partition folder's value in place of the column " + name
+                                + "; give the folder another name in partition.by");
+            }
+        }
+    }
+
+    private @Nullable String value(Level level, RowImage row, SinkRecord record, boolean partial) {
+        if (KAFKA_PLACES.contains(level.column())) {
+            return level.column().endsWith("topic")
+                    ? record.originalTopic()
+                    : record.originalKafkaPartition().toString();
+        }
+        Long kafkaTimestamp = record.timestamp();
         PartitionTime.Period period = level.period();
         if (period != null && level.column().equals(KAFKA_TIMESTAMP)) {
             return kafkaTimestamp == null ? null : period.text(PartitionTime.Unit.MILLIS.toTime(kafkaTimestamp, zone));
         }
         Cell cell = Cell.find(row, level.column(), partial || row.isLoose());
         if (cell == null) {
+            if (row.isLoose() && !partial && reportedMissing.add(level.column())) {
+                LOG.warn(
+                        "A record has no value for {}, and goes to {}. If all do, check partition.by.",
+                        level.column(),
+                        NO_VALUE);
+            }
             return null;
         }
         if (period == null) {

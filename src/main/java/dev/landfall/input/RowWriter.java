@@ -127,7 +127,7 @@ final class RowWriter {
     }
 
     private BinaryWriter begin(SinkRecord record, Binding binding, Shape.Role role, RowImage row, boolean partial) {
-        return rows.add(binding.slot(role, row, options.partitioning().folders(row, record.timestamp(), partial)));
+        return rows.add(binding.slot(role, row, options.partitioning().folders(row, record, partial)));
     }
 
     private void writeKafkaColumns(SinkRecord record, BinaryWriter out) {

@@ -29,6 +29,7 @@ public final class LandfallSinkConnector extends SinkConnector {
 
     private static final Logger LOG = LoggerFactory.getLogger(LandfallSinkConnector.class);
 
+    private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
     private static final String PROBES = Target.STATE + "probes/";
 
     /** Somebody is waiting for the answer to a REST request. */
@@ -65,6 +66,7 @@ public final class LandfallSinkConnector extends SinkConnector {
         SinkConfig config = new SinkConfig(given);
         settings = new HashMap<>(given);
         warnOfWhatConnectLoses(config.connector());
+        warnOfSchemalessJson(config.connector());
         if (S3Settings.from(config).conditionalWrites()) {
             withTarget(config, config.getLong(Keys.OUTAGE_TIMEOUT), LandfallSinkConnector::requireConditionalWrites);
         }
@@ -85,12 +87,21 @@ public final class LandfallSinkConnector extends SinkConnector {
                             + " of aborted transactions will land.",
                     connector);
         }
-        if (has("value.converter", "org.apache.kafka.connect.json.JsonConverter")
+        if (has("value.converter", JSON_CONVERTER)
                 && !has("value.converter.schemas.enable", "false")
                 && !has("value.converter.replace.null.with.default", "false")) {
             LOG.warn(
                     "{} does not set value.converter.replace.null.with.default=false, so JsonConverter will turn a"
                             + " null into its field's default before the sink sees it.",
+                    connector);
+        }
+    }
+
+    private void warnOfSchemalessJson(String connector) {
+        if (has("value.converter", JSON_CONVERTER) && has("value.converter.schemas.enable", "false")) {
+            LOG.warn(
+                    "{} reads JSON with JsonConverter, which changes numbers that fit no long or double before the sink"
+                            + " sees them. ByteArrayConverter with input.parse.json=true keeps every digit.",
                     connector);
         }
     }

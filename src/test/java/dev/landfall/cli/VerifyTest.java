@@ -159,4 +159,22 @@ class VerifyTest {
         assertThat(Cli.run(new byte[0], true, new Object[] {"verify", lake}).err())
                 .contains("\r[-");
     }
+
+    @Test
+    void aFaultyDfmIsOneFaultUnderItsOwnName() throws IOException {
+        Landings.orders(lake, 0, 6);
+        Files.copy(file("LOAD00000001.dfm"), file("LOAD00000009.dfm"));
+        Files.writeString(file("LOAD00000002.dfm"), "{");
+
+        assertFaults(": 2 faults\n", "LOAD00000002.dfm: cannot be read", "LOAD00000009.dfm: it describes another file");
+    }
+
+    @Test
+    void aChangedHeaderDoesNotMakeUpForALostRow() throws IOException {
+        Landings.orders(lake, 0, 3, "format=csv", "dfm.extensions=false");
+        Path file = file("LOAD00000001.csv");
+        Files.writeString(file, Files.readString(file).replace("note", "nope").replace("1,,\n", ""));
+
+        assertFaults("its row count is 2", "column 3 of the header");
+    }
 }

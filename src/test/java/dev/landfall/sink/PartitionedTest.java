@@ -91,6 +91,7 @@ class PartitionedTest {
             MONTH(at)          | Asia/Tokyo    | {'at':'2023-11-30'}                  | at_month=2023-11
             y=year(@timestamp) | UTC           | {'a':1}                              | y=2025
             day(@timestamp)    | -10:00        | {'a':1}                              | timestamp_day=2025-01-20
+            p=kafka__partition,kafka__topic | UTC | {'a':1}                      | p=0/kafka__topic=orders
             shopId             | UTC           | {'shopId':9}                         | shopId=9
             shop=shopId        | UTC           | {'shopId':9}                         | shop=9
             to.geo.city        | UTC           | {'to':{'geo':{'city':'Oslo'}}}       | to_geo_city=Oslo
@@ -190,5 +191,13 @@ class PartitionedTest {
         assertThat(Data.query("SELECT p, count(*) FROM read_parquet('" + sink.flush().lake
                         + "/orders/*/*.parquet', hive_partitioning=false) GROUP BY p ORDER BY p"))
                 .containsExactly(List.of("0", "5"), List.of("1", "300000"), List.of("2", "300000"), List.of("3", "5"));
+    }
+
+    @Test
+    void aFolderMayNotHideAnotherColumn() {
+        assertThat(sink("Region=day(at)").put(order(1, "eu", "2025-01-21T08:00:00Z")).deadLetters)
+                .singleElement()
+                .asString()
+                .contains("in place of the column region", "another name in partition.by");
     }
 }

@@ -44,6 +44,8 @@ class ValidationTest {
             layout=partitioned&partition.by=week(at)     → partition.by → year, month, day or hour
             layout=partitioned&partition.by=day(at:h)    → partition.by → use seconds, millis
             layout=partitioned&partition.by=a,a=b        → partition.by → rename one
+            layout=partitioned&partition.by=kafka__key   → partition.by → only kafka__topic and kafka__partition
+            timezone=UTC                                 → partition.time.zone → 'timezone' is unknown
             partition.time.zone=Mars                     → partition.time.zone → Europe/Berlin
             file.max.bytes=big                           → file.max.bytes → such as 128MiB
             file.max.bytes=5GiB                          → file.max.bytes → from 1KiB to 3GiB
