@@ -24,7 +24,7 @@ record Dfm(JsonNode json) {
         }
         if (dfm.json.at("/fileInfo/name").asText().isEmpty()
                 || !dfm.json.at("/fileInfo/recordCount").isIntegralNumber()) {
-            throw new IOException("it lacks fileInfo.name or fileInfo.recordCount");
+            throw new IOException("it lacks fileInfo.name, or a whole number as fileInfo.recordCount");
         }
         if (dfm.dataName().contains("/")) {
             throw new IOException("its fileInfo.name is a path");

@@ -93,7 +93,7 @@ class OperatorsIT {
     }
 
     @Test
-    void aRecreatedTopicStopsTheTaskUntilTheOffsetsAreReset() throws Exception {
+    void aRecreatedTopicStopsTheTaskUntilItsOffsetsAreSetBack() throws Exception {
         job.startOn(worker).awaitCommitted();
         job.stop();
         events.recreateTopics();
@@ -101,11 +101,11 @@ class OperatorsIT {
         worker.resume(job.name);
 
         assertThat(worker.awaitFailed(job.name))
-                .contains("Was the topic re-created", "DELETE /connectors/", "topic.recreation.check=false");
+                .contains("Was the topic re-created", "PATCH /connectors/", "topic.recreation.check=false");
         job.assertLanded(LongStream.range(0, 20));
 
         job.stop();
-        worker.resetOffsets(job.name);
+        worker.alterOffsets(job.name, Map.of(evens, 0L, new TopicPartition(events.topic(0), 1), 0L));
         worker.resume(job.name);
         patiently().until(() -> worker.trace(job.name).isEmpty());
         job.assertLandedOnce();
