@@ -22,6 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One task in a {@link MeasuredWorker}, landing on S3 with default settings unless a test names another. */
@@ -35,12 +36,12 @@ class MemorySoak {
 
     private final S3Server s3 = S3Server.shared();
 
+    /** The smaller run must fill the buffer while a writer is full, which for Parquet takes more than two files. */
     @ParameterizedTest
-    @ValueSource(strings = {"parquet", "csv"})
-    void tenTimesTheDataTakesTheSameHeap(String format) throws Exception {
-        // The smaller run must fill the buffer while a file is written, which takes more than two files' worth.
-        long small = landInOneTable(format, 400_000);
-        long large = landInOneTable(format, 4_000_000);
+    @CsvSource({"parquet,400000", "csv,200000"})
+    void tenTimesTheDataTakesTheSameHeap(String format, int records) throws Exception {
+        long small = landInOneTable(format, records);
+        long large = landInOneTable(format, 10 * records);
         assertThat(large).as("the live heap in MiB").isLessThanOrEqualTo(small + SAMPLING_NOISE_MIB);
     }
 
