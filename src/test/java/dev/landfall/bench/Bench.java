@@ -47,7 +47,7 @@ public final class Bench {
         print("%n| Case | CPU s per million | Of the peer's | Records/s | Peak RSS MiB | Files | MB |");
         print("|---|--:|--:|--:|--:|--:|--:|");
         try (KafkaBroker broker = KafkaBroker.start(List.of("-Xmx1g"));
-                S3Server s3 = S3Server.start(List.of("-Xmx1g"))) {
+                S3Server s3 = S3Server.forMeasuring()) {
             Set<Workload> produced = EnumSet.noneOf(Workload.class);
             double peer = Double.NaN;
             for (Case test : cases) {

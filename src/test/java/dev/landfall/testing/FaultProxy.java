@@ -1,19 +1,17 @@
 package dev.landfall.testing;
 
 import java.io.BufferedInputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -111,13 +109,20 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     private final int serverPort;
+    private final boolean keepAlive;
     private final ServerSocket listener;
     private final List<Rule> rules = new CopyOnWriteArrayList<>();
     private final Queue<Request> requests = new ConcurrentLinkedQueue<>();
     private final Map<String, Object> turns = new ConcurrentHashMap<>();
 
     public FaultProxy(int serverPort) {
+        this(serverPort, false);
+    }
+
+    /** @param keepAlive whether a connection serves many requests, as a store's does; else a fault meets one alone */
+    FaultProxy(int serverPort, boolean keepAlive) {
         this.serverPort = serverPort;
+        this.keepAlive = keepAlive;
         listener = Sandbox.unchecked(() -> new ServerSocket(0, 256, InetAddress.getByName(Sandbox.HOST)));
         inBackground(this::accept);
     }
@@ -171,21 +176,24 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     private void serve(Socket client) {
-        try (client) {
+        try (client;
+                Socket server = new Socket()) {
             client.setTcpNoDelay(true);
             InputStream in = new BufferedInputStream(client.getInputStream());
-            Request request = readHead(in);
-            if (request.header("Expect") != null) {
-                client.getOutputStream().write("HTTP/1.1 100 Continue\r\n\r\n".getBytes(StandardCharsets.ISO_8859_1));
-            }
-            byte[] body = readBody(in, request);
-            requests.add(request);
-            byte[] reply = faultFor(request).answer(() -> forward(request, body));
-            if (reply == null) {
-                client.setSoLinger(true, 0);
-            } else {
-                client.getOutputStream().write(request.method().equals("HEAD") ? headOf(reply) : reply);
-            }
+            do {
+                Request request = readHead(in);
+                if (request.header("Expect") != null) {
+                    client.getOutputStream().write(HttpWire.line("HTTP/1.1 100 Continue\r\n"));
+                }
+                byte[] body = HttpWire.readBody(in, request.headers());
+                requests.add(request);
+                byte[] reply = faultFor(request).answer(() -> forward(request, body, server));
+                if (reply == null) {
+                    client.setSoLinger(true, 0);
+                    return;
+                }
+                client.getOutputStream().write(request.method().equals("HEAD") ? HttpWire.headOf(reply) : reply);
+            } while (keepAlive);
         } catch (IOException | InterruptedException e) {
             // One side went away. The other sees a closed connection, as it would with no proxy.
         }
@@ -203,57 +211,31 @@ public final class FaultProxy implements AutoCloseable {
         return Server::forward;
     }
 
-    private byte[] forward(Request request, byte[] body) throws IOException {
+    private byte[] forward(Request request, byte[] body, Socket server) throws IOException {
         StringBuilder head = new StringBuilder(request.method() + " " + request.target() + " HTTP/1.1\r\n");
         request.headers().forEach((name, value) -> {
             if (!name.matches("(?i)connection|expect|upgrade|http2-settings|proxy-.*")) {
                 head.append(name).append(": ").append(value).append("\r\n");
             }
         });
-        head.append("Connection: close\r\n\r\n");
+        head.append(keepAlive ? "" : "Connection: close\r\n");
         synchronized (turns.computeIfAbsent(request.path(), path -> new Object())) {
-            try (Socket server = new Socket(Sandbox.HOST, serverPort)) {
+            if (!server.isConnected()) {
+                server.connect(new InetSocketAddress(Sandbox.HOST, serverPort));
                 server.setTcpNoDelay(true);
                 server.setSoTimeout(120_000);
-                server.getOutputStream().write(head.toString().getBytes(StandardCharsets.ISO_8859_1));
-                server.getOutputStream().write(body);
-                return server.getInputStream().readAllBytes();
             }
+            server.getOutputStream().write(HttpWire.line(head.toString()));
+            server.getOutputStream().write(body);
+            InputStream reply = new BufferedInputStream(server.getInputStream());
+            return keepAlive ? HttpWire.readReply(reply, request.method()) : reply.readAllBytes();
         }
     }
 
     /** A client that takes this for its HTTP proxy sends a whole URL. It goes to the one server all the same. */
     private static Request readHead(InputStream in) throws IOException {
-        String[] start = readLine(in).split(" ");
-        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (String line = readLine(in); !line.isEmpty(); line = readLine(in)) {
-            String[] header = line.split(":", 2);
-            headers.merge(header[0], header[1].strip(), (first, second) -> first + "," + second);
-        }
-        return new Request(start[0], start[1].replaceFirst("^http://[^/]*", ""), headers);
-    }
-
-    private static byte[] readBody(InputStream in, Request request) throws IOException {
-        byte[] body = new byte[Integer.parseInt(request.headers().getOrDefault("Content-Length", "0"))];
-        if (in.readNBytes(body, 0, body.length) < body.length) {
-            throw new EOFException();
-        }
-        return body;
-    }
-
-    private static String readLine(InputStream in) throws IOException {
-        StringBuilder line = new StringBuilder();
-        for (int c = in.read(); c != '\n'; c = in.read()) {
-            if (c < 0) {
-                throw new EOFException();
-            }
-            line.append((char) c);
-        }
-        return line.toString().strip();
-    }
-
-    private static byte[] headOf(byte[] reply) {
-        return Arrays.copyOf(reply, new String(reply, StandardCharsets.ISO_8859_1).indexOf("\r\n\r\n") + 4);
+        String[] start = HttpWire.readLine(in).split(" ");
+        return new Request(start[0], start[1].replaceFirst("^http://[^/]*", ""), HttpWire.readHeaders(in));
     }
 
     private static void inBackground(Runnable work) {

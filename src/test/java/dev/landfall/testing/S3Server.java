@@ -31,11 +31,11 @@ public final class S3Server implements AutoCloseable {
     private final S3Client client;
     private final AtomicInteger buckets = new AtomicInteger();
 
-    S3Server(ServerProcess process, int port, boolean behindProxy) {
+    S3Server(ServerProcess process, int port, FaultProxy proxy, boolean behindProxy) {
         this.process = process;
         this.port = port;
         String direct = "http://" + Sandbox.HOST + ":" + port;
-        proxy = new FaultProxy(port);
+        this.proxy = proxy;
         endpoint = behindProxy ? proxy.url() : direct;
         client = S3Client.builder()
                 .endpointOverride(URI.create(direct))
@@ -51,12 +51,17 @@ public final class S3Server implements AutoCloseable {
 
     public static synchronized S3Server shared() {
         if (shared == null) {
-            shared = start(ServerProcess.QUICK_START);
+            shared = start(ServerProcess.QUICK_START, false);
         }
         return shared;
     }
 
-    public static S3Server start(List<String> jvmFlags) {
+    /** A server at full speed, whose connections stay open. */
+    public static S3Server forMeasuring() {
+        return start(List.of("-Xmx1g"), true);
+    }
+
+    private static S3Server start(List<String> jvmFlags, boolean keepAlive) {
         Path folder = Sandbox.newFolder("s3proxy");
         Path data = Sandbox.unchecked(() -> Files.createDirectory(folder.resolve("data")));
         ServerProcess.atExit(() -> Sandbox.deleteTree(data));
@@ -80,7 +85,8 @@ public final class S3Server implements AutoCloseable {
                         data.toString()));
         String jar = Downloads.file(Downloads.folder("s3proxy"), ".jar").toString();
         List<String> command = ServerProcess.java(jvmFlags, "-Xmx512m", "-jar", jar, "--properties", file.toString());
-        return new S3Server(new ServerProcess(folder.resolve("s3proxy.log"), command), port, true);
+        return new S3Server(
+                new ServerProcess(folder.resolve("s3proxy.log"), command), port, new FaultProxy(port, keepAlive), true);
     }
 
     /** The {@code s3.*} settings that reach this server. */

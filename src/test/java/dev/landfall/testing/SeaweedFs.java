@@ -60,6 +60,7 @@ public final class SeaweedFs {
             command.add("-" + part + ".port=" + Sandbox.freePort());
             command.add("-" + part + ".port.grpc=" + Sandbox.freePort());
         }
-        return new S3Server(new ServerProcess(folder.resolve("seaweedfs.log"), command), port, false);
+        return new S3Server(
+                new ServerProcess(folder.resolve("seaweedfs.log"), command), port, new FaultProxy(port), false);
     }
 }
