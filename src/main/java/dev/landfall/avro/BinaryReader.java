@@ -14,6 +14,8 @@ public final class BinaryReader {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
     private byte[] bytes = {};
     private int position;
     private int limit;
@@ -69,7 +71,23 @@ public final class BinaryReader {
         return readLongOfSeveralBytes();
     }
 
+    /** Takes up to eight bytes in one step, since a loop's end is mispredicted whenever the length changes. */
     private long readLongOfSeveralBytes() {
+        long word = position <= bytes.length - Long.BYTES ? (long) LONGS.get(bytes, position) : HIGH_BITS;
+        long ends = ~word & HIGH_BITS;
+        int length = (Long.numberOfTrailingZeros(ends) >>> 3) + 1;
+        if (ends == 0 || length > remaining()) {
+            return readLongByteByByte();
+        }
+        position += length;
+        long zigzag = word & (ends ^ (ends - 1));
+        zigzag = (zigzag & 0x007f007f007f007fL) | (zigzag & 0x7f007f007f007f00L) >>> 1;
+        zigzag = (zigzag & 0x00003fff00003fffL) | (zigzag & 0x3fff00003fff0000L) >>> 2;
+        zigzag = (zigzag & 0x000000000fffffffL) | (zigzag & 0x0fffffff00000000L) >>> 4;
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    private long readLongByteByByte() {
         long zigzag = 0;
         int at = position;
         for (int shift = 0; at < limit; shift += 7) {

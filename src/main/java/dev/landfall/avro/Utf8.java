@@ -12,17 +12,20 @@ final class Utf8 {
     private Utf8() {}
 
     static boolean isValid(byte[] bytes, int from, int to) {
-        int i = from;
-        while (i + Long.BYTES <= to && ((long) LONGS.get(bytes, i) & HIGH_BITS) == 0) {
-            i += Long.BYTES;
-        }
-        while (i < to && bytes[i] >= 0) {
-            i++;
-        }
-        return i == to || isValidBeyondAscii(bytes, i, to);
+        return (to >= Long.BYTES && isAscii(bytes, from, to)) || isValidByteByByte(bytes, from, to);
     }
 
-    private static boolean isValidBeyondAscii(byte[] bytes, int from, int to) {
+    /** The last eight bytes are read as one, so {@code to} must be at least 8. Those before the text are shifted out. */
+    private static boolean isAscii(byte[] bytes, int from, int to) {
+        int before = Math.max(0, Long.BYTES - (to - from));
+        long seen = from == to ? 0 : (long) LONGS.get(bytes, to - Long.BYTES) >>> (before * Byte.SIZE);
+        for (int i = from; i < to - Long.BYTES; i += Long.BYTES) {
+            seen |= (long) LONGS.get(bytes, i);
+        }
+        return (seen & HIGH_BITS) == 0;
+    }
+
+    private static boolean isValidByteByByte(byte[] bytes, int from, int to) {
         int i = from;
         while (i < to) {
             int lead = bytes[i++] & 0xff;

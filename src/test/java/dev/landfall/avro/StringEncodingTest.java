@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HexFormat;
 import org.apache.avro.io.DecoderFactory;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -35,5 +37,20 @@ class StringEncodingTest {
         assertThatThrownBy(
                         () -> new BinaryReader().reset(bytes, 0, bytes.length).readString())
                 .hasMessageContaining("not valid UTF-8");
+    }
+
+    @Test
+    void aStrayByteCountsAnywhereInTheTextAndNowhereAroundIt() {
+        byte[] bytes = new byte[40];
+        for (int from = 0; from < 12; from++) {
+            for (int to = from; to <= bytes.length; to++) {
+                for (int stray = 0; stray < bytes.length; stray++) {
+                    Arrays.fill(bytes, (byte) 'a');
+                    bytes[stray] = (byte) 0x80;
+
+                    assertThat(Utf8.isValid(bytes, from, to)).isEqualTo(stray < from || stray >= to);
+                }
+            }
+        }
     }
 }
