@@ -118,7 +118,7 @@ final class S3Connection implements AutoCloseable {
                         s3 -> s3.chunkedEncodingEnabled(false).pathStyleAccessEnabled(settings.pathStyle()));
         URI endpoint = settings.uri(S3Settings.ENDPOINT);
         if (endpoint != null) {
-            builder.endpointOverride(endpoint);
+            builder.endpointOverride(endpoint).putAuthScheme(new UnsignedBodies());
         }
         return own(builder.build());
     }

@@ -92,7 +92,8 @@ class S3RequestsIT {
                     assertThat(request.headers())
                             .containsKey("Content-MD5")
                             .doesNotContainKeys("x-amz-trailer", "Content-Encoding");
-                    assertThat(request.header("x-amz-content-sha256")).doesNotContain("STREAMING");
+                    assertThat(request.header("x-amz-content-sha256")).isEqualTo("UNSIGNED-PAYLOAD");
+                    assertThat(request.header("Authorization")).containsPattern("SignedHeaders=[^,]*content-md5");
                 });
     }
 
