@@ -34,6 +34,12 @@ final class Batcher {
     /** Bounds a batch's manifest and its ledger entry. */
     private static final int MAX_SLOTS = 10_000;
 
+    /** Enough to keep the threads for small batches busy from one poll to the next. */
+    private static final int MAX_LANDING_IN_TURN = 4 * Environment.Work.SMALL_BATCH.threads;
+
+    /** More would take the processors from reading, and then each file has few rows and the backlog grows. */
+    private static final int MAX_LANDING_IN_SHORTAGE = 2;
+
     private static final class Table {
         final Lane lane;
 
@@ -69,13 +75,15 @@ final class Batcher {
     private final LongSupplier deadLettersSent;
     private final Map<TableName, Table> tables = new HashMap<>();
 
-    /** Oldest first, as are the next three. An open batch is young until it reaches its age. */
+    /** Oldest first, as are the next four. An open batch is young until it reaches its age. */
     private final Set<Batch> held = new LinkedHashSet<>();
 
     private final Set<Batch> young = new LinkedHashSet<>();
     private final Set<Batch> open = new LinkedHashSet<>();
+    private final Set<Batch> awaitingTurn = new LinkedHashSet<>();
     private final Deque<Sealed> sealed = new ArrayDeque<>();
     private final List<Table> justLanded = new ArrayList<>();
+    private final Set<Batch> landingInTurn = new HashSet<>();
     private final Set<Batch> calibrating = new HashSet<>();
     private final Queue<Lane.Done> done = new ConcurrentLinkedQueue<>();
 
@@ -141,11 +149,15 @@ final class Batcher {
         table.unpublished++;
         open.remove(batch);
         young.remove(batch);
+        awaitingTurn.remove(batch);
         sealed.add(new Sealed(table, batch, deadLettersSent.getAsLong()));
     }
 
-    /** An old batch stays open while its table's previous one lands. It could not start sooner, and files get fewer. */
-    void sealOld() {
+    /**
+     * An old batch stays open while its table's previous one lands, and a small one also until a thread is about to be
+     * free. It could not start sooner, and files get fewer.
+     */
+    void sealOld(boolean processorsAreShort) {
         justLanded.forEach(this::sealIfDue);
         justLanded.clear();
         while (millisToNextSeal() <= 0) {
@@ -153,12 +165,25 @@ final class Batcher {
             young.remove(old);
             sealIfDue(table(old.table()));
         }
+        int turns = processorsAreShort ? MAX_LANDING_IN_SHORTAGE : MAX_LANDING_IN_TURN;
+        while (!awaitingTurn.isEmpty() && landingInTurn.size() < turns) {
+            Batch next = awaitingTurn.iterator().next();
+            seal(next);
+            if (!Lane.isLarge(next)) {
+                landingInTurn.add(next);
+            }
+        }
     }
 
     private void sealIfDue(Table table) {
         Batch batch = table.open;
-        if (batch != null && table.unpublished == 0 && !young.contains(batch)) {
+        if (batch == null || table.unpublished > 0 || young.contains(batch)) {
+            return;
+        }
+        if (Lane.isLarge(batch)) {
             seal(batch);
+        } else {
+            awaitingTurn.add(batch);
         }
     }
 
@@ -206,6 +231,7 @@ final class Batcher {
             Table table = Objects.requireNonNull(tables.get(next.batch().table()));
             learnRatio(table, next.landed(), calibrating.remove(next.batch()));
             held.remove(next.batch());
+            landingInTurn.remove(next.batch());
             next.batch().spool().release();
             released.add(next);
             table.unpublished--;

@@ -25,6 +25,9 @@ interface Environment extends Clock {
 
     ObjectStore store();
 
+    /** A clock that goes only while the calling thread is not running on a processor. */
+    long threadIdleMillis();
+
     /** Runs a job in the background, unless the task has stopped. The job catches what it throws. */
     void run(Work kind, Runnable job);
 

@@ -48,6 +48,7 @@ final class Landing {
     private final RecordReader reader;
     private final DeadLetters deadLetters;
     private final Batcher batcher;
+    private final ProcessorShortage shortage;
     private final Sweeper sweeper;
     private final long sweepEveryMillis;
     private final AtomicBoolean sweeping = new AtomicBoolean();
@@ -69,6 +70,7 @@ final class Landing {
         reader = new RecordReader(config.input());
         deadLetters = new DeadLetters(reporter);
         batcher = new Batcher(config, target, environment, background, space, deadLetters::sent);
+        shortage = new ProcessorShortage(environment);
         sweeper = new Sweeper(target, config.getLong(Keys.SWEEP_AGE));
         sweepEveryMillis = config.getLong(Keys.SWEEP_AGE) / SWEEPS_PER_AGE;
         metrics.gauge(Metric.BUFFER_MEMORY, space::memoryBytes);
@@ -88,11 +90,13 @@ final class Landing {
         if (state.isSettled()) {
             batcher.handOver(acknowledged);
         }
+        shortage.workBegins();
         for (SinkRecord record : records) {
             accept(record);
         }
+        shortage.workEnds();
         state.exchange(reader.topics());
-        batcher.sealOld();
+        batcher.sealOld(shortage.isAcute());
         paused = batcher.needsPause();
         metrics.set(Metric.PAUSED, paused ? 1 : 0);
         oldestRowMillis = batcher.oldestRowMillis();

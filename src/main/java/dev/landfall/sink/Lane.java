@@ -35,9 +35,12 @@ final class Lane {
         }
     }
 
+    static boolean isLarge(Batch batch) {
+        return batch.spool().size() > LARGE_BATCH_BYTES;
+    }
+
     private void start(Batch batch) {
-        boolean large = batch.spool().size() > LARGE_BATCH_BYTES;
-        background.run(large ? Environment.Work.LARGE_BATCH : Environment.Work.SMALL_BATCH, () -> {
+        background.run(isLarge(batch) ? Environment.Work.LARGE_BATCH : Environment.Work.SMALL_BATCH, () -> {
             long began = environment.nowMillis();
             Landed landed = committer.land(batch);
             done.accept(new Done(batch, landed, environment.nowMillis() - began));

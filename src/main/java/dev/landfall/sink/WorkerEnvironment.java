@@ -1,6 +1,8 @@
 package dev.landfall.sink;
 
 import dev.landfall.store.ObjectStore;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.security.SecureRandom;
 import java.util.EnumMap;
 import java.util.Locale;
@@ -16,6 +18,8 @@ final class WorkerEnvironment implements Environment {
     private static final long STOP_WAIT_MILLIS = 1_000;
 
     private static final long IDLE_THREAD_SECONDS = 120;
+
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private final String name;
     private final ObjectStore store;
@@ -40,6 +44,13 @@ final class WorkerEnvironment implements Environment {
     @Override
     public long nowMillis() {
         return System.currentTimeMillis();
+    }
+
+    /** Stands still on a JVM that does not measure threads. */
+    @Override
+    public long threadIdleMillis() {
+        long running = THREADS.isCurrentThreadCpuTimeSupported() ? THREADS.getCurrentThreadCpuTime() : -1;
+        return running < 0 ? 0 : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - running);
     }
 
     @Override

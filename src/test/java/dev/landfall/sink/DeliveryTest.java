@@ -371,4 +371,39 @@ class DeliveryTest {
         assertThat(sink.work().dfmValues(TOPIC, "/fileInfo/recordCount")).containsExactly("2", "8");
         assertLandedOnce(sink, 10);
     }
+
+    @ParameterizedTest
+    @CsvSource({"0, 32", "100, 2"})
+    void oldBatchesStayOpenUntilTheirTurnAndFewerGoWhileProcessorsAreShort(long starvedMillis, int atOnce) {
+        TestSink sink = new TestSink(dir);
+        List<String> tables =
+                IntStream.range(0, 40).mapToObj(table -> "t" + table).toList();
+        tables.forEach(table -> sink.put(table, 0, SchemaAndValue.NULL, placed(0)));
+        sink.now += 59_999;
+        sink.task.put(List.of());
+        sink.now++;
+        sink.starvedMillis = starvedMillis;
+        sink.task.put(List.of());
+        tables.forEach(table -> sink.put(table, 0, SchemaAndValue.NULL, placed(1)));
+
+        assertThat(sink.waitingJobs()).isEqualTo(atOnce);
+        sink.work().flush();
+        for (int table = 0; table < tables.size(); table++) {
+            assertThat(sink.dfmValues(tables.get(table), "/fileInfo/recordCount"))
+                    .isEqualTo(table < atOnce ? List.of("1", "1") : List.of("2"));
+        }
+    }
+
+    @Test
+    void aShortageOfProcessorsIsForgottenWithinTwoSeconds() {
+        TestSink sink = new TestSink(dir, "file.max.age.ms=2000");
+        sink.starvedMillis = 60_000;
+        IntStream.range(0, 10).forEach(table -> sink.put("t" + table, 0, SchemaAndValue.NULL, placed(0)));
+        sink.starvedMillis = 0;
+        sink.now += 2_000;
+        sink.task.put(List.of());
+        sink.task.put(List.of());
+
+        assertThat(sink.waitingJobs()).isEqualTo(10);
+    }
 }

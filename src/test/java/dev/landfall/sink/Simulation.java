@@ -281,6 +281,11 @@ final class Simulation {
         }
 
         @Override
+        public long threadIdleMillis() {
+            return 0;
+        }
+
+        @Override
         public ObjectStore store() {
             return store;
         }

@@ -49,11 +49,15 @@ final class TestSink implements Environment, AutoCloseable {
     final LandfallSinkTask task;
     long now = TIMESTAMP;
 
+    /** How long the task's thread waits for a processor in each put. */
+    long starvedMillis;
+
     private final Map<TopicPartition, Long> nextOffsets = new HashMap<>();
     private final Set<TopicPartition> assigned = new HashSet<>(Set.of(new TopicPartition(TOPIC, 0)));
     private final Deque<Runnable> jobs = new ArrayDeque<>();
     private final Random random = new Random();
     private final ObjectStore store;
+    private long idleMillis;
 
     /** @param settings each as {@code key=value}; {@code dlq=false} leaves the task without a dead-letter queue */
     TestSink(Path lake, String... settings) {
@@ -147,6 +151,11 @@ final class TestSink implements Environment, AutoCloseable {
         return this;
     }
 
+    /** How many background jobs the task has begun that have not run. */
+    int waitingJobs() {
+        return jobs.size();
+    }
+
     /** Lets every open batch grow old and land. */
     TestSink flush() {
         now += Long.parseLong(settings.getOrDefault("file.max.age.ms", "60000"));
@@ -236,6 +245,12 @@ final class TestSink implements Environment, AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    @Override
+    public long threadIdleMillis() {
+        idleMillis += starvedMillis;
+        return idleMillis;
     }
 
     @Override
