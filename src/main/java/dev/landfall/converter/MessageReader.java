@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns messages into payloads. All that depends only on the topic and the schema ID is done once. Thread-safe. */
 final class MessageReader {
+    private static final int RECENT_ROUTES = 2048;
+
     @FunctionalInterface
     private interface Decoder {
         SchemaAndValue decode(byte[] message, int bodyStart);
@@ -36,8 +38,8 @@ final class MessageReader {
     private final Cache<Source, Route> routes = new Cache<>();
     private final Cache<Target, Decoder> decoders = new Cache<>();
 
-    /** Immutable, so a race only costs a look in the cache. */
-    private @Nullable Route last;
+    /** By the frame's hash. Routes are immutable, so a race only costs a look in the cache. */
+    private final @Nullable Route[] recent = new Route[RECENT_ROUTES];
 
     MessageReader(ConverterSettings settings, Schemas schemas, ConverterMetrics metrics) {
         this.settings = settings;
@@ -68,7 +70,8 @@ final class MessageReader {
     }
 
     private Route route(String topic, Frame frame) {
-        Route route = last;
+        int place = frame.hashCode() & (RECENT_ROUTES - 1);
+        Route route = recent[place];
         if (route == null
                 || !route.source().frame().equals(frame)
                 || !route.source().topic().equals(topic)) {
@@ -81,7 +84,7 @@ final class MessageReader {
             Source source = new Source(topic, frame);
             route = routes.put(source, new Route(source, plan(source)));
         }
-        last = route;
+        recent[place] = route;
         return route;
     }
 

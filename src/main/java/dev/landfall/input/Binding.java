@@ -68,6 +68,12 @@ final class Binding {
     private final Map<RecordType, Columns> keyColumns = new IdentityHashMap<>(2);
     private final Map<Shape.Role, Batch.Slot> slots = new EnumMap<>(Shape.Role.class);
 
+    /** The usual answers of those maps. With many tables, each step through a map misses the processor's cache. */
+    private @Nullable Columns ownColumns;
+
+    private Batch.@Nullable Slot lastSlot;
+    private Shape.Role lastRole = Shape.Role.PLAIN;
+
     Binding(Key key, InputOptions options) {
         this.key = key;
         this.options = options;
@@ -108,8 +114,13 @@ final class Binding {
     }
 
     void readRow(Document row, RowImage into) {
+        if (ownColumns != null && row instanceof AvroDocument avro && avro.type() == key.rowType()) {
+            into.read(avro, ownColumns);
+            return;
+        }
         Predicate<String> keep = key.style() == Style.FLAT ? name -> !FLAT_FIELDS.contains(name) : name -> true;
         read(row, rowColumns, keep, UnaryOperator.identity(), into);
+        ownColumns = rowColumns.get(key.rowType());
     }
 
     void readKey(Document recordKey, RowImage into) {
@@ -161,10 +172,11 @@ final class Binding {
 
     /** Every row of a binding has the fields of the first, or else is loose. */
     Batch.Slot slot(Shape.Role role, RowImage row, String partition) {
-        Batch.Slot slot = slots.get(role);
-        if (slot == null) {
-            slot = new Batch.Slot(shape(role, row), "");
-            slots.put(role, slot);
+        Batch.Slot slot = lastSlot;
+        if (slot == null || role != lastRole) {
+            slot = slots.computeIfAbsent(role, unused -> new Batch.Slot(shape(role, row), ""));
+            lastSlot = slot;
+            lastRole = role;
         }
         return partition.isEmpty() ? slot : new Batch.Slot(slot.shape(), partition);
     }

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param asText whether dates, times and decimals become text, so that none is out of range
  */
 record Leaves(boolean asText, boolean zonedNanos) {
+    /** The commonest copier. A loop over columns that tests for it saves a call through the interface. */
+    static final Mapped.Copier TEXT = state -> state.in.skipString();
+
     private static final int UUID_BYTES = 16;
 
     /** The refusal of a value that is legal at its source. */
@@ -43,10 +46,7 @@ record Leaves(boolean asText, boolean zonedNanos) {
             case LONG -> new Mapped(ColumnType.of(Kind.INT64), state -> state.in.readLong());
             case FLOAT -> new Mapped(ColumnType.of(Kind.FLOAT), state -> state.in.skip(Float.BYTES));
             case DOUBLE -> new Mapped(ColumnType.of(Kind.DOUBLE), state -> state.in.skip(Double.BYTES));
-            case STRING ->
-                new Mapped(
-                        ColumnType.sized(Kind.STRING, Hints.declaredTextLength(schema)),
-                        state -> state.in.skipString());
+            case STRING -> new Mapped(ColumnType.sized(Kind.STRING, Hints.declaredTextLength(schema)), TEXT);
             case ENUM -> symbols(schema);
             case BYTES -> bytes(schema, -1);
             case FIXED -> bytes(schema, schema.getFixedSize());

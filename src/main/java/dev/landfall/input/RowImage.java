@@ -51,7 +51,11 @@ final class RowImage {
         int field = 0;
         try {
             for (int column = 0; field < copiers.length; field++) {
-                copiers[field].copy(copying);
+                if (copiers[field] == Leaves.TEXT) {
+                    Leaves.TEXT.copy(copying);
+                } else {
+                    copiers[field].copy(copying);
+                }
                 if (kept[field]) {
                     starts[++column] = copying.rowPosition();
                 } else {

@@ -19,6 +19,7 @@ public final class TopicMemory {
 
     private final Map<String, Last> lastOfTopic = new HashMap<>();
     private final Map<String, String> newHints = new HashMap<>();
+    private @Nullable String lastOtherTopic;
 
     /** Takes stored hints for the topics that this task has not seen. */
     public void addHints(Map<String, String> hints) {
@@ -44,6 +45,7 @@ public final class TopicMemory {
     }
 
     void sawFlat(SourceTable table) {
+        lastOtherTopic = null;
         Last before = lastOfTopic.put(table.topic(), new Last(table));
         if (before == null || before.flatTable() == null) {
             newHints.put(
@@ -52,6 +54,10 @@ public final class TopicMemory {
     }
 
     void sawOther(String topic) {
+        if (topic.equals(lastOtherTopic)) {
+            return;
+        }
+        lastOtherTopic = topic;
         Last before = lastOfTopic.put(topic, OTHER);
         if (before != null && before.flatTable() != null) {
             newHints.put(topic, NOT_FLAT);

@@ -10,6 +10,9 @@ import java.util.List;
 public final class JsonText {
     private static final byte[] NULL = "null".getBytes(StandardCharsets.US_ASCII);
 
+    /** The commonest printer. The loop over fields tests for it, which saves a call through the interface. */
+    private static final Printer STRING = JsonText::string;
+
     private JsonText() {}
 
     public static Printer of(ColumnType type) {
@@ -69,7 +72,7 @@ public final class JsonText {
         return switch (type.kind()) {
             case BOOLEAN, INT8, INT16, INT32, INT64, DECIMAL, JSON -> ValueText.of(type);
             case FLOAT, DOUBLE -> numberOrName(ValueText.of(type));
-            case STRING -> JsonText::string;
+            case STRING -> STRING;
             case STRUCT -> object(type.parts());
             case LIST -> items('[', of(type.part(0)), ']');
             case MAP -> items('{', entry(type.part(0), of(type.part(1))), '}');
@@ -121,7 +124,11 @@ public final class JsonText {
             out.writeByte('{');
             for (int i = 0; i < values.length; i++) {
                 out.writeRaw(labels[i].array(), 0, labels[i].size());
-                values[i].print(in, out);
+                if (values[i] == STRING) {
+                    string(in, out);
+                } else {
+                    values[i].print(in, out);
+                }
             }
             out.writeByte('}');
         };
