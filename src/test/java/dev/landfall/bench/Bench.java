@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -44,8 +45,9 @@ public final class Bench {
     }
 
     private static void inWorkers(List<Case> cases, ApicurioRegistry registry) throws Exception {
-        print("%n| Case | CPU s per million | Of the peer's | Records/s | Peak RSS MiB | Files | MB |");
-        print("|---|--:|--:|--:|--:|--:|--:|");
+        print(
+                "%n| Case | CPU s per million | Of the peer's | Records/s | Peak RSS MiB | Files | MB | CPU of each pass |");
+        print("|---|--:|--:|--:|--:|--:|--:|---|");
         try (KafkaBroker broker = KafkaBroker.start(List.of("-Xmx1g"));
                 S3Server s3 = S3Server.forMeasuring()) {
             Set<Workload> produced = EnumSet.noneOf(Workload.class);
@@ -57,14 +59,17 @@ public final class Bench {
                 WorkerRun.Result result = new WorkerRun(test, broker, registry, s3).measure();
                 peer = test.sink() == Case.Sink.PEER ? result.cpuPerMillion() : peer;
                 print(
-                        "| %s | %.2f | %s | %,.0f | %d | %d | %d |",
+                        "| %s | %.2f | %s | %,.0f | %d | %d | %d | %s |",
                         test.name(),
                         result.cpuPerMillion(),
                         Double.isNaN(peer) ? "" : String.format(Locale.ROOT, "%.2f", result.cpuPerMillion() / peer),
                         result.recordsPerSecond(),
                         result.peakBytes() >> 20,
                         result.files(),
-                        result.bytes() / 1_000_000);
+                        result.bytes() / 1_000_000,
+                        result.eachPass().stream()
+                                .map(cpu -> String.format(Locale.ROOT, "%.1f", cpu))
+                                .collect(Collectors.joining(", ")));
             }
         }
     }

@@ -28,7 +28,13 @@ record WorkerRun(Case test, KafkaBroker broker, ApicurioRegistry registry, S3Ser
     private static final int PASSES = Integer.getInteger("bench.passes", 4);
     private static final String AGE_MILLIS = "5000";
 
-    record Result(Case test, double cpuPerMillion, double recordsPerSecond, long peakBytes, int files, long bytes) {}
+    record Result(
+            double cpuPerMillion,
+            List<Double> eachPass,
+            double recordsPerSecond,
+            long peakBytes,
+            int files,
+            long bytes) {}
 
     private record Pass(double cpuSeconds, double wallSeconds) {}
 
@@ -51,8 +57,8 @@ record WorkerRun(Case test, KafkaBroker broker, ApicurioRegistry registry, S3Ser
         try {
             List<Path> files = test.sink() == Case.Sink.FLOOR ? List.of() : checkedFiles(s3.download(bucket, "", copy));
             return new Result(
-                    test,
-                    median.cpuSeconds() * 1e6 / test.workload().records(),
+                    cpuPerMillion(median),
+                    passes.stream().map(this::cpuPerMillion).toList(),
                     test.workload().records() / median.wallSeconds(),
                     peakBytes,
                     files.size(),
@@ -61,6 +67,10 @@ record WorkerRun(Case test, KafkaBroker broker, ApicurioRegistry registry, S3Ser
             Sandbox.deleteTree(copy);
             empty(bucket);
         }
+    }
+
+    private double cpuPerMillion(Pass pass) {
+        return pass.cpuSeconds() * 1e6 / test.workload().records();
     }
 
     private void empty(String bucket) {
