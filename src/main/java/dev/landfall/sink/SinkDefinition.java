@@ -93,7 +93,8 @@ final class SinkDefinition {
                 Keys.FILE_MAX_AGE,
                 60_000L,
                 1,
-                "How long a table's rows may wait, by the clock, from the first one. It holds on an idle topic too.");
+                "How long a table gathers rows, by the clock, from the first one. It holds on an idle topic too. A batch goes on"
+                        + " gathering while it waits for its turn to land.");
     }
 
     private void tables() {
