@@ -10,9 +10,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.LongStream;
 import org.apache.avro.Schema;
@@ -108,6 +111,46 @@ class RoundTripTest {
     }
 
     @Test
+    void parquetOfSeveralRowGroupsAndTextsTooLongForStatistics() throws IOException {
+        Schema schema = Data.avroSchema("{'type':'record','name':'R','fields':["
+                + "{'name':'f0','type':'long'},{'name':'f1','type':['null','string']}]}");
+        List<GenericData.Record> rows = new ArrayList<>();
+        for (long id = 0; id < 12_000; id++) {
+            GenericData.Record row = new GenericData.Record(schema);
+            row.put(0, id);
+            row.put(1, id % 7 == 0 ? null : (id * 7919 % 10_007 + "\u00e9\u20ac").repeat(300));
+            rows.add(row);
+        }
+
+        Path file = landByBothPaths(schema, rows, "format=parquet", "compression=none");
+
+        checkParquet(rows, file);
+        assertThat(Data.query("SELECT num_row_groups FROM parquet_file_metadata('" + file + "')"))
+                .containsExactly(List.of("2"));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void theFastPathRefusesEachDamagedMessageAlone(long seed) throws IOException {
+        RandomRows random = new RandomRows(seed, 3);
+        List<GenericData.Record> rows = random.rows(40, 40);
+        Random cuts = new Random(seed);
+        LandfallAvroConverter converter = converter("avro", random.schema);
+        try (TestSink sink = new TestSink(dir.resolve("lake"))) {
+            for (GenericData.Record row : rows) {
+                byte[] body = Data.encode(random.schema, row);
+                int wrongLength = body.length > 0 && cuts.nextInt(4) > 0 ? cuts.nextInt(body.length) : body.length + 1;
+                sink.put(converter.toConnectData(TOPIC, framed(Arrays.copyOf(body, wrongLength))));
+                sink.put(converter.toConnectData(TOPIC, framed(body)));
+            }
+
+            assertThat(sink.flush().deadLetters).hasSameSizeAs(rows);
+            checkAll(rows, sink.rows(TOPIC), false);
+            assertThat(sink.committable()).isEqualTo(2L * rows.size());
+        }
+    }
+
+    @Test
     void logicalTypesThatConnectLacksLandAlikeByBothPaths() throws IOException {
         Schema schema = Data.avroSchema("{'type':'record','name':'R','fields':["
                 + "{'name':'big','type':{'type':'bytes','logicalType':'big-decimal'}},"
@@ -150,24 +193,31 @@ class RoundTripTest {
 
     private TestSink land(String payload, Schema schema, List<GenericData.Record> rows, String... settings)
             throws IOException {
-        Files.writeString(
-                Files.createDirectories(dir.resolve("catalog/standalone")).resolve("7.avsc"), schema.toString());
-        LandfallAvroConverter converter = new LandfallAvroConverter();
-        converter.configure(
-                Map.of("schema.catalog.url", dir.resolve("catalog").toString(), "payload.format", payload), false);
+        LandfallAvroConverter converter = converter(payload, schema);
         try (TestSink sink = new TestSink(dir.resolve(payload), settings)) {
             for (GenericData.Record row : rows) {
-                byte[] body = Data.encode(schema, row);
-                byte[] message = ByteBuffer.allocate(5 + body.length)
-                        .put((byte) 0)
-                        .putInt(7)
-                        .put(body)
-                        .array();
-                sink.put(converter.toConnectData(TOPIC, message));
+                sink.put(converter.toConnectData(TOPIC, framed(Data.encode(schema, row))));
             }
             assertThat(sink.flush().deadLetters).isEmpty();
             assertThat(sink.dataFiles(TOPIC)).hasSize(1);
             return sink;
         }
+    }
+
+    private LandfallAvroConverter converter(String payload, Schema schema) throws IOException {
+        Files.writeString(
+                Files.createDirectories(dir.resolve("catalog/standalone")).resolve("7.avsc"), schema.toString());
+        LandfallAvroConverter converter = new LandfallAvroConverter();
+        converter.configure(
+                Map.of("schema.catalog.url", dir.resolve("catalog").toString(), "payload.format", payload), false);
+        return converter;
+    }
+
+    private static byte[] framed(byte[] body) {
+        return ByteBuffer.allocate(5 + body.length)
+                .put((byte) 0)
+                .putInt(7)
+                .put(body)
+                .array();
     }
 }
