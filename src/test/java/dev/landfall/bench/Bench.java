@@ -8,7 +8,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
@@ -18,24 +17,21 @@ import org.openjdk.jmh.runner.options.TimeValue;
 
 /** Runs the benchmark and prints its tables. docs/performance.md gives the method and the options. */
 public final class Bench {
-    private static final String MICRO = "micro";
-
     private Bench() {}
 
     public static void main(String[] arguments) throws Exception {
         Sandbox.quietLogs();
-        Pattern wanted = Pattern.compile(System.getProperty("bench.cases", ".*").replace(',', '|'));
-        List<Case> cases = Case.ALL.stream()
-                .filter(test -> wanted.matcher(test.name()).matches())
-                .toList();
-        boolean micro = wanted.matcher(MICRO).matches();
-        if (cases.isEmpty() && !micro) {
-            System.err.println("bench.cases matches none of "
-                    + Case.ALL.stream().map(Case::name).toList() + " and " + MICRO);
+        try {
+            BenchOptions.GIVEN.check();
+        } catch (IllegalArgumentException e) {
+            System.err.println(e.getMessage());
             System.exit(2);
         }
+        Set<String> wanted = BenchOptions.GIVEN.cases();
+        List<Case> cases =
+                Case.ALL.stream().filter(test -> wanted.contains(test.name())).toList();
         try (ApicurioRegistry registry = new ApicurioRegistry()) {
-            if (micro) {
+            if (wanted.contains(BenchOptions.MICRO)) {
                 micro(registry);
             }
             if (!cases.isEmpty()) {

@@ -25,7 +25,7 @@ import org.awaitility.Awaitility;
 
 /** Measures one case in a fresh worker: several passes over the topic, each by a new connector. */
 record WorkerRun(Case test, KafkaBroker broker, ApicurioRegistry registry, S3Server s3) {
-    private static final int PASSES = Integer.getInteger("bench.passes", 4);
+    private static final int PASSES = BenchOptions.GIVEN.passes();
     private static final String AGE_MILLIS = "5000";
 
     record Result(
@@ -85,7 +85,7 @@ record WorkerRun(Case test, KafkaBroker broker, ApicurioRegistry registry, S3Ser
                 .heap("1g")
                 .fullSpeed()
                 .jvmFlags("-XX:+UseG1GC");
-        if (Boolean.getBoolean("bench.profile")) {
+        if (BenchOptions.GIVEN.profile()) {
             worker.jvmFlags(
                     "-XX:+UnlockDiagnosticVMOptions",
                     "-XX:+DebugNonSafepoints",

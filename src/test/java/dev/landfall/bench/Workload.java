@@ -53,7 +53,7 @@ enum Workload {
     }
 
     long records() {
-        return (long) (share * Long.getLong("bench.records", 2_000_000));
+        return (long) (share * BenchOptions.GIVEN.records());
     }
 
     void produce(KafkaBroker broker, ApicurioRegistry registry) {

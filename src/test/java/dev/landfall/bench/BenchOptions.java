@@ -1,0 +1,77 @@
+package dev.landfall.bench;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
+/** What a run is asked to do. Each method throws {@link IllegalArgumentException} for a mistake in its option. */
+record BenchOptions(Map<?, ?> properties) {
+    static final String MICRO = "micro";
+    static final BenchOptions GIVEN = new BenchOptions(System.getProperties());
+
+    /** Every workload then has a record for each of its tables and partitions. */
+    private static final int MIN_RECORDS = 4000;
+
+    void check() {
+        cases();
+        records();
+        passes();
+        profile();
+    }
+
+    Set<String> cases() {
+        List<String> known = Stream.concat(Case.ALL.stream().map(Case::name), Stream.of(MICRO))
+                .toList();
+        Set<String> chosen = new LinkedHashSet<>();
+        for (String pattern : text("bench.cases", ".*").split(",", -1)) {
+            List<String> found = known.stream()
+                    .filter(name -> matches(name, pattern.strip()))
+                    .toList();
+            if (found.isEmpty()) {
+                throw new IllegalArgumentException("bench.cases has '" + pattern + "', which matches none of " + known
+                        + ". Give names or regular expressions, such as peer,.*-fast");
+            }
+            chosen.addAll(found);
+        }
+        return chosen;
+    }
+
+    int records() {
+        return number("bench.records", "2000000", MIN_RECORDS);
+    }
+
+    int passes() {
+        return number("bench.passes", "4", 1);
+    }
+
+    boolean profile() {
+        String value = text("bench.profile", "false");
+        if (!value.matches("true|false")) {
+            throw new IllegalArgumentException("bench.profile is '" + value + "'. Give true or false");
+        }
+        return Boolean.parseBoolean(value);
+    }
+
+    private static boolean matches(String name, String pattern) {
+        try {
+            return name.matches(pattern);
+        } catch (PatternSyntaxException e) {
+            return false;
+        }
+    }
+
+    private int number(String key, String otherwise, int least) {
+        String value = text(key, otherwise);
+        if (!value.matches("\\d{1,9}") || Integer.parseInt(value) < least) {
+            throw new IllegalArgumentException(key + " is '" + value + "'. Give a whole number from " + least);
+        }
+        return Integer.parseInt(value);
+    }
+
+    private String text(String key, String otherwise) {
+        return properties.containsKey(key) ? properties.get(key).toString() : otherwise;
+    }
+}
