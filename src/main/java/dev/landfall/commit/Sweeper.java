@@ -33,6 +33,7 @@ public final class Sweeper {
     private final Target target;
     private final long ageMillis;
     private final Map<String, Streak> streaks = new HashMap<>();
+    private Map<String, ObjectStore.Entry> uploadsSeen = Map.of();
 
     public Sweeper(Target target, long ageMillis) {
         this.target = target;
@@ -52,8 +53,21 @@ public final class Sweeper {
             }
         };
         orWarn("staging", () -> target.retrier().run(() -> target.store().list(Target.STAGING, note)));
-        orWarn("uploads", () -> target.retrier().run(() -> target.store().listUnfinishedUploads(Target.STAGING, note)));
+        orWarn("uploads", () -> unfinishedUploads(now).forEach(note));
         tables.forEach(table -> orWarn(table, () -> sweep(table)));
+    }
+
+    /** Some stores give no time for an upload, or the present one. It is then as old as its first sighting. */
+    private List<ObjectStore.Entry> unfinishedUploads(long now) {
+        Map<String, ObjectStore.Entry> found = new HashMap<>();
+        target.retrier()
+                .run(() -> target.store().listUnfinishedUploads(Target.STAGING, upload -> {
+                    ObjectStore.Entry before = uploadsSeen.get(upload.key());
+                    long since = Math.min(upload.modifiedMillis(), before == null ? now : before.modifiedMillis());
+                    found.put(upload.key(), new ObjectStore.Entry(upload.key(), 0, since));
+                }));
+        uploadsSeen = found;
+        return List.copyOf(found.values());
     }
 
     private boolean isOld(String table, long millis) {

@@ -344,7 +344,7 @@ final class S3Store implements ObjectStore {
                                 .toList());
     }
 
-    /** Some stores give no time for an upload. It then counts as new, so that no sweep is set off by it. */
+    /** Some stores give no time for an upload. It then counts as new. */
     private Entry entry(String path, long size, @Nullable Instant modified) {
         long millis = modified == null ? System.currentTimeMillis() : modified.toEpochMilli();
         return new Entry(path.substring(prefix.length()), size, millis);
