@@ -189,12 +189,13 @@ final class ColumnChunk {
             file.writeDictionaryPage(
                     new DictionaryPage(bytes, dictionary.plain().size(), dictionary.count(), DICTIONARY));
         }
+        boolean hasNan = pages.stream().anyMatch(page -> page.statistics().getNanCount() > 0);
         for (Page page : pages) {
             file.writeDataPage(
                     page.levelCount(),
                     page.plainSize(),
                     page.bytes(),
-                    page.statistics(),
+                    hasNan ? PageStatistics.countsOnly(page.statistics()) : page.statistics(),
                     page.rows(),
                     Encoding.RLE,
                     Encoding.RLE,

@@ -27,6 +27,17 @@ final class PageStatistics {
         return 0;
     }
 
+    /**
+     * For every page of a chunk that has a NaN. Bounds leave NaN out, so an engine that sorts it above all numbers
+     * would skip rows that match. The chunk's bounds are merged from its pages', so no page may keep its own.
+     */
+    static Statistics<?> countsOnly(Statistics<?> page) {
+        Statistics<?> counts = Statistics.createStats(page.type());
+        counts.incrementNumNulls(page.getNumNulls());
+        counts.incrementNanCount(page.getNanCount());
+        return counts;
+    }
+
     private static void booleans(Statistics<?> statistics, PlainValues values) {
         int all = 1;
         int any = 0;

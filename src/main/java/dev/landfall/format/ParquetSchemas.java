@@ -4,6 +4,7 @@ import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import java.math.BigInteger;
 import java.util.List;
+import org.apache.parquet.schema.ColumnOrder;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
@@ -64,6 +65,8 @@ final class ParquetSchemas {
         TimeUnit unit = type.kind().isNanos() ? TimeUnit.NANOS : TimeUnit.MICROS;
         var builder = Types.primitive(physical, repetition);
         var annotated = switch (type.kind()) {
+            // parquet-java's own choice is IEEE 754's total order, which readers ignore, misread or refuse.
+            case FLOAT, DOUBLE -> builder.columnOrder(ColumnOrder.typeDefined());
             case INT8 -> builder.as(LogicalTypeAnnotation.intType(8, true));
             case INT16 -> builder.as(LogicalTypeAnnotation.intType(16, true));
             case DECIMAL ->
