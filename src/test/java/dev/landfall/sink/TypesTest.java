@@ -32,6 +32,8 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class TypesTest {
+    private static final String ORDER = " columnorder(TYPE_DEFINED_ORDER)";
+
     private static final Schema VARIABLE_SCALE = SchemaBuilder.struct()
             .name("io.debezium.data.VariableScaleDecimal")
             .field("scale", Schema.INT32_SCHEMA)
@@ -90,11 +92,11 @@ class TypesTest {
                 number(connect(Schema.INT16_SCHEMA, (short) 32767), "INT2 5 0 0", "32767", "int32 (INTEGER(16,true))"),
                 number(column("'int'", -7), "INT4 10 0 0", "-7", "int32"),
                 number(column("'long'", Long.MIN_VALUE), "INT8 19 0 0", "-9223372036854775808", "int64"),
-                number(column("'float'", 0.1f), "REAL4 7 0 0", "0.1", "float"),
-                number(column("'double'", 2e23), "REAL8 14 0 0", "2.0E23", "double"),
-                number(column("'double'", -0.0), "REAL8 14 0 0", "-0.0", "double"),
-                bare(column("'double'", Double.NaN), "REAL8 14 0 0", "NaN", "double"),
-                bare(column("'float'", Float.NEGATIVE_INFINITY), "REAL4 7 0 0", "-Infinity", "float"),
+                number(column("'float'", 0.1f), "REAL4 7 0 0", "0.1", "float" + ORDER),
+                number(column("'double'", 2e23), "REAL8 14 0 0", "2.0E23", "double" + ORDER),
+                number(column("'double'", -0.0), "REAL8 14 0 0", "-0.0", "double" + ORDER),
+                bare(column("'double'", Double.NaN), "REAL8 14 0 0", "NaN", "double" + ORDER),
+                bare(column("'float'", Float.NEGATIVE_INFINITY), "REAL4 7 0 0", "-Infinity", "float" + ORDER),
                 number(
                         column(decimal(9, 2), unscaled("1234.50")),
                         "NUMERIC 0 9 2",
