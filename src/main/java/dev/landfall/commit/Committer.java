@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,12 +40,14 @@ public final class Committer {
     private final LandingOptions options;
     private final TableName table;
     private final Set<String> seenPublished = new HashSet<>();
+    private final CaseClashes caseClashes;
     private int lostRaces;
 
     public Committer(Target target, LandingOptions options, TableName table) {
         this.target = target;
         this.options = options;
         this.table = table;
+        this.caseClashes = new CaseClashes(table);
     }
 
     /** Blocks until every record of the batch is in a published file. */
@@ -105,7 +108,10 @@ public final class Committer {
         }
         Map<Source, Mark> marks = new LinkedHashMap<>(staged.marks());
         TableVersions versions = next.versions();
-        String extras = options.kafkaColumns().stream().map(Field::name).collect(Collectors.joining(","));
+        String extras = Stream.concat(
+                        options.kafkaColumns().stream().map(Field::name),
+                        options.folderColumns().stream().sorted().map(name -> "-" + name))
+                .collect(Collectors.joining(","));
         List<Pending.File> named = new ArrayList<>();
         for (StagedFile file : staged.files()) {
             List<Source> sources =
@@ -162,6 +168,7 @@ public final class Committer {
             if (entry.path().equals(staged.path())) {
                 publisher.publish(entry);
                 logPublished(entry, staged);
+                staged.files().stream().map(file -> file.columns).distinct().forEach(caseClashes::check);
             } else if (!seenPublished.contains(entry.path())) {
                 publisher.awaitOrPublish(entry);
             }

@@ -13,11 +13,13 @@ import dev.landfall.table.Field;
 import dev.landfall.table.Operation;
 import dev.landfall.table.Origin;
 import dev.landfall.table.Source;
+import dev.landfall.table.Structure;
 import dev.landfall.table.TableName;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +69,9 @@ final class Dfms {
                 .put("targetTable", batch.table().table() + (file.group.changes() ? TableName.CHANGES_SUFFIX : ""))
                 .putNull("tableVersion")
                 .putArray("columns");
+        List<String> key = new Structure(file.columns, List.of())
+                .withKey(file.group.structure().key())
+                .key();
         for (Field column : file.columns) {
             ColumnType type = column.type();
             int ordinal = columns.size() + 1;
@@ -78,7 +83,7 @@ final class Dfms {
                     .put("width", type.dfmLength())
                     .put("precision", type.dfmPrecision())
                     .put("scale", type.scale())
-                    .put("primaryKeyPos", file.group.structure().key().indexOf(column.name()) + 1);
+                    .put("primaryKeyPos", key.indexOf(column.name()) + 1);
         }
         return dfm;
     }

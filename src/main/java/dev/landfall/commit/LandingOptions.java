@@ -5,12 +5,14 @@ import dev.landfall.table.FileFormat;
 import dev.landfall.table.HeaderColumn;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that shape a connector's files.
  *
  * @param kafkaColumns the columns that follow a table's own in every spooled row
+ * @param folderColumns the columns that partition folders hold in place of the files
  */
 public record LandingOptions(
         String connector,
@@ -20,6 +22,7 @@ public record LandingOptions(
         long maxFileRows,
         List<HeaderColumn> headerColumns,
         List<Field> kafkaColumns,
+        Set<String> folderColumns,
         boolean checkTopicRecreation,
         Dfm dfm) {
 

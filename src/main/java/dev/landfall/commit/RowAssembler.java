@@ -7,7 +7,6 @@ import dev.landfall.table.Change;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import dev.landfall.table.HeaderColumn;
-import dev.landfall.table.Kind;
 import dev.landfall.table.LooseRows;
 import dev.landfall.table.Shape;
 import dev.landfall.table.Source;
@@ -17,7 +16,6 @@ import dev.landfall.table.ValueText;
 import dev.landfall.table.Values;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -34,9 +32,9 @@ final class RowAssembler {
     private final boolean changes;
     private final List<HeaderColumn> header;
     private final List<Field> own;
-    private final List<Field> columns = new ArrayList<>();
+    private final FileColumns columns;
     private final Map<String, Integer> indexOfName = new HashMap<>();
-    private final int maskBytes;
+
     private final int[] valueAt;
     private final BinaryWriter out = new BinaryWriter();
     private final BinaryReader assembled = new BinaryReader();
@@ -47,22 +45,12 @@ final class RowAssembler {
         header = changes ? options.headerColumns() : List.of();
         own = group.structure().columns();
         valueAt = new int[own.size()];
-        maskBytes = (header.size() + own.size() + options.kafkaColumns().size() + 7) / 8;
-        for (HeaderColumn column : header) {
-            Field field = column.field();
-            boolean longMask = column == HeaderColumn.CHANGE_MASK
-                    && maskBytes > field.type().size();
-            columns.add(longMask ? new Field(field.name(), ColumnType.sized(Kind.BYTES, maskBytes)) : field);
-        }
-        for (Field column : own) {
-            indexOfName.put(column.name(), indexOfName.size());
-            columns.add(changes ? new Field(column.name(), column.type().orNull()) : column);
-        }
-        columns.addAll(options.kafkaColumns());
+        columns = new FileColumns(group, options);
+        own.forEach(column -> indexOfName.put(column.name(), indexOfName.size()));
     }
 
     List<Field> columns() {
-        return columns;
+        return columns.fields();
     }
 
     /** The result is valid until the next call, or until the row moves. */
@@ -70,7 +58,7 @@ final class RowAssembler {
         Shape shape = row.shape();
         BinaryReader in = row.columns();
         if (!changes && shape.form() == Shape.Form.TYPED) {
-            return in;
+            return columns.narrow(in);
         }
         out.truncate(0);
         Change change = row.change();
@@ -85,7 +73,7 @@ final class RowAssembler {
             writeLocatedValues(shape, in);
         }
         out.writeRaw(in.array(), in.position(), in.remaining());
-        return assembled.reset(out.array(), 0, out.size());
+        return columns.narrow(assembled.reset(out.array(), 0, out.size()));
     }
 
     /** Finds each column's value in the row, and gives the row's mask in terms of the columns. */
@@ -174,13 +162,16 @@ final class RowAssembler {
     }
 
     private void writeMask(BitSet mask) {
+        int maskBytes = columns.maskBytes();
         out.writeLong(maskBytes);
         int at = out.reserve(maskBytes);
         byte[] bytes = out.array();
         Arrays.fill(bytes, at, at + maskBytes, (byte) 0);
         for (int column = mask.nextSetBit(0); column >= 0; column = mask.nextSetBit(column + 1)) {
-            int bit = header.size() + column;
-            bytes[at + maskBytes - 1 - bit / 8] |= (byte) (1 << bit % 8);
+            int bit = columns.maskBit(column);
+            if (bit >= 0) {
+                bytes[at + maskBytes - 1 - bit / 8] |= (byte) (1 << bit % 8);
+            }
         }
     }
 }

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class TableVersions {
 
     /**
-     * @param extras the names of the columns from Kafka that follow the table's own
+     * @param extras the names of the columns from Kafka that follow the table's own, then those left to the folders,
+     *     each after a minus
      * @param sourceTable the source table whose DDL began the version; empty if none did
      */
     private record Version(int number, Structure structure, String extras, String sourceTable, long firstRowMillis) {

@@ -18,12 +18,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** All that is the same for records of one source table with one schema and one kind of key, worked out once. */
 final class Binding {
-    private static final Logger LOG = LoggerFactory.getLogger(Binding.class);
 
     /** The column for a key that is no record, unless {@code table.primary.key} names one. */
     private static final String BARE_KEY = "key";
@@ -61,6 +58,7 @@ final class Binding {
 
     private final Key key;
     private final InputOptions options;
+    private final Warnings warnings;
     private final Origin origin;
 
     private final Set<String> reservedNames;
@@ -74,7 +72,8 @@ final class Binding {
     private Batch.@Nullable Slot lastSlot;
     private Shape.Role lastRole = Shape.Role.PLAIN;
 
-    Binding(Key key, InputOptions options) {
+    Binding(Key key, InputOptions options, Warnings warnings) {
+        this.warnings = warnings;
         this.key = key;
         this.options = options;
         target = options.tables().target(key.source());
@@ -91,11 +90,17 @@ final class Binding {
                     : key.keyNames().stream().filter(Binding::isKeyField).toList();
         }
         if (key.style() == Style.ENVELOPE && key.bareKey() && !keyConfigured) {
-            LOG.warn(
-                    "Table {} lands with no primary key, since its records' keys arrive as plain text or bytes. Set"
-                            + " key.converter to the one that Debezium writes with, or set table.primary.key.",
-                    target.folder());
+            warnings.once(
+                    "Table " + target.folder() + " lands with no primary key, since its records' keys arrive as plain"
+                            + " text or bytes. Set key.converter to the one that Debezium writes with, or set table.primary.key.");
         }
+        if (key.rowType() != null
+                && key.rowType().hasLookalike
+                && !options.tables().isNamedByRecord()) {
+            warnings.once("Topic " + key.source().topic() + " has several kinds of record with the same fields, which a"
+                    + " reader of table " + target + " cannot tell apart. Set table.name=${record}.");
+        }
+
         reservedNames = Stream.concat(
                         options.kafkaColumns().stream()
                                 .map(column -> column.field().name()),
@@ -162,9 +167,11 @@ final class Binding {
         Columns columns = cache.get(type);
         if (columns == null) {
             // SQL Server's datetimeoffset has seven digits unless declared otherwise.
-            TypeMapper mapper = new TypeMapper(key.source().connector().equals("sqlserver"));
+            TypeMapper mapper =
+                    new TypeMapper(options.types(), key.source().connector().equals("sqlserver"));
             columns = Columns.of(
                     type, mapper, keep, rename, name -> options.tables().isText(key.source(), target, name));
+            columns.forEach(type, new TypeWarnings(options.types(), target, warnings)::check);
             cache.put(type, columns);
         }
         return columns;

@@ -10,13 +10,15 @@ final class Bindings {
     private static final int MAX_CACHED = 8192;
 
     private final InputOptions options;
+    private final Warnings warnings;
     private final Map<Binding.Key, Binding> cache = new HashMap<>();
     private final Map<String, TableName> lastTableOfTopic = new HashMap<>();
     private Binding.@Nullable Key lastKey;
     private @Nullable Binding last;
     private @Nullable TableName table;
 
-    Bindings(InputOptions options) {
+    Bindings(InputOptions options, Warnings warnings) {
+        this.warnings = warnings;
         this.options = options;
     }
 
@@ -28,7 +30,7 @@ final class Bindings {
             if (cache.size() >= MAX_CACHED) {
                 cache.clear();
             }
-            binding = cache.computeIfAbsent(key, unused -> new Binding(key, options));
+            binding = cache.computeIfAbsent(key, unused -> new Binding(key, options, warnings));
             lastKey = key;
             last = binding;
             lastTableOfTopic.put(source.topic(), binding.target);

@@ -4,8 +4,10 @@ import dev.landfall.avro.BadValueException;
 import dev.landfall.table.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.apache.avro.Schema;
 
 /**
  * The columns that a record type lands as.
@@ -37,5 +39,15 @@ record Columns(List<Field> fields, List<String> sourceNames, Mapped.Copier[] cop
             }
         }
         return new Columns(List.copyOf(fields), type.names, copiers, kept);
+    }
+
+    /** Visits each column with the schema of its field in {@code type}. */
+    void forEach(RecordType type, BiConsumer<Field, Schema> visitor) {
+        int column = 0;
+        for (int field = 0; field < kept.length; field++) {
+            if (kept[field]) {
+                visitor.accept(fields.get(column++), type.schemas[field]);
+            }
+        }
     }
 }

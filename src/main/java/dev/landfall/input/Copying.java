@@ -18,6 +18,9 @@ final class Copying {
     final BinaryReader in = new BinaryReader();
     final BinaryWriter out;
 
+    /** How many times and timestamps of this row lost digits to {@code types.nanos=micros}. */
+    int valuesCut;
+
     private int copiedUpTo;
     private int depth;
     private long itemsLeft;

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.NameValidator;
 import org.apache.kafka.connect.data.Schema;
@@ -157,6 +158,20 @@ final class Documents {
             boolean isNull = branch.getType() == org.apache.avro.Schema.Type.NULL;
             choices.add(isNull ? null : oneColumn ? wholeUnion : new RecordType(branch));
         }
+        if (!oneColumn) {
+            markLookalikes(choices);
+        }
         return new Top(choices, schema.isUnion(), schema.getType() == org.apache.avro.Schema.Type.BYTES);
+    }
+
+    private static void markLookalikes(List<@Nullable RecordType> choices) {
+        Map<Set<String>, RecordType> byNames = new HashMap<>();
+        for (RecordType choice : choices) {
+            RecordType twin = choice == null ? null : byNames.put(Set.copyOf(choice.names), choice);
+            if (choice != null && twin != null) {
+                choice.hasLookalike = true;
+                twin.hasLookalike = true;
+            }
+        }
     }
 }

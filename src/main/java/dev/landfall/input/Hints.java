@@ -1,13 +1,14 @@
 package dev.landfall.input;
 
+import java.util.Locale;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** What Connect, Debezium and Avro's logical types say about an Avro type in its properties. */
 final class Hints {
-    static final String DECLARED_LENGTH = "__debezium.source.column.length";
-    static final String DECLARED_SCALE = "__debezium.source.column.scale";
+    private static final String DECLARED_LENGTH = "__debezium.source.column.length";
+    private static final String DECLARED_SCALE = "__debezium.source.column.scale";
 
     private Hints() {}
 
@@ -29,7 +30,7 @@ final class Hints {
     }
 
     /** A property of the type, else a Connect parameter. */
-    private static @Nullable Object value(Schema schema, String key) {
+    static @Nullable Object value(Schema schema, String key) {
         Object value = schema.getObjectProp(key);
         return value == null && schema.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters
                 ? parameters.get(key)
@@ -51,9 +52,22 @@ final class Hints {
         return length == null || length < 0 || length == Integer.MAX_VALUE ? 0 : length;
     }
 
+    /** The column's type in its database, in upper case. Empty unless Debezium propagates it. */
+    static String sourceType(Schema schema) {
+        Object type = value(schema, "__debezium.source.column.type");
+        return type == null ? "" : type.toString().toUpperCase(Locale.ROOT);
+    }
+
     /** The declared length of text or bytes. That of an enum, or of a number sent as text, bounds no value. */
     static int declaredTextLength(Schema schema) {
-        Object type = value(schema, "__debezium.source.column.type");
-        return type == null || type.toString().matches("(?i).*(CHAR|TEXT|BINARY|RAW).*") ? declaredLength(schema) : 0;
+        return sourceType(schema).matches("|.*(CHAR|TEXT|BINARY|RAW).*") ? declaredLength(schema) : 0;
+    }
+
+    /** The digits of a second that the source column declares, if it does. */
+    static @Nullable Integer declaredDigits(Schema schema) {
+        Integer scale = number(schema, DECLARED_SCALE);
+        Integer length = number(schema, DECLARED_LENGTH);
+        // Oracle and MySQL declare the digits as the length. The others' lengths count every character.
+        return scale == null && length != null && length <= 9 ? length : scale;
     }
 }

@@ -13,6 +13,7 @@ public record InputOptions(
         Input input,
         boolean parseJson,
         TableSettings tables,
+        TypeOptions types,
         Partitioning partitioning,
         boolean beforeImage,
         boolean unavailableAsNull,

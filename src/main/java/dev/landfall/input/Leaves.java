@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param asText whether dates, times and decimals become text, so that none is out of range
  */
-record Leaves(boolean asText, boolean zonedNanos) {
+record Leaves(TypeOptions types, boolean asText, boolean zonedNanos) {
     /** The commonest copier. A loop over columns that tests for it saves a call through the interface. */
     static final Mapped.Copier TEXT = state -> state.in.skipString();
 
@@ -32,7 +32,7 @@ record Leaves(boolean asText, boolean zonedNanos) {
     /** Null unless the type is a date or a time. */
     @Nullable
     Mapped temporal(Schema schema) {
-        return new TemporalTypes(asText, zonedNanos).map(schema);
+        return new TemporalTypes(types, asText, zonedNanos).map(schema);
     }
 
     Mapped map(Schema schema) {

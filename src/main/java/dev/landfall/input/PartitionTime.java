@@ -1,6 +1,7 @@
 package dev.landfall.input;
 
 import dev.landfall.avro.BadValueException;
+import dev.landfall.table.NanoTimestamps;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -87,11 +88,13 @@ final class PartitionTime {
         Unit typeUnit = switch (cell.type().kind()) {
             case DATE -> Unit.DAYS;
             case TIMESTAMP_MICROS, LOCAL_TIMESTAMP_MICROS -> Unit.MICROS;
-            case TIMESTAMP_NANOS, LOCAL_TIMESTAMP_NANOS -> Unit.NANOS;
+            case TIMESTAMP_NANOS, LOCAL_TIMESTAMP_NANOS -> Unit.SECONDS;
             default -> null;
         };
         if (typeUnit != null) {
-            long value = cell.value().readLong();
+            long value = typeUnit == Unit.SECONDS
+                    ? NanoTimestamps.read(cell.value()).getEpochSecond()
+                    : cell.value().readLong();
             boolean local = cell.type().kind().name().startsWith("LOCAL_");
             return value == 0 && zeroIsMadeUp ? null : typeUnit.toTime(value, local ? ZoneOffset.UTC : zone);
         }

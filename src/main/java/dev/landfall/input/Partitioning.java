@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -31,19 +32,26 @@ public final class Partitioning {
 
     /** @param period null to use the value as it is */
     private record Level(
-            String key, String column, PartitionTime.@Nullable Period period, PartitionTime.@Nullable Unit unit) {}
+            String key, String column, PartitionTime.@Nullable Period period, PartitionTime.@Nullable Unit unit) {
+        /** Whether engines take the folder for the column itself. */
+        boolean standsForColumn() {
+            return period == null && key.equals(column);
+        }
+    }
 
     private final List<Level> levels;
     private final ZoneId zone;
+    private final boolean keepColumns;
     private final Set<String> reportedMissing = new HashSet<>();
 
-    private Partitioning(List<Level> levels, ZoneId zone) {
+    private Partitioning(List<Level> levels, ZoneId zone, boolean keepColumns) {
+        this.keepColumns = keepColumns;
         this.levels = levels;
         this.zone = zone;
     }
 
     /** @throws IllegalArgumentException with the fix */
-    public static Partitioning parse(List<String> entries, ZoneId zone) {
+    public static Partitioning parse(List<String> entries, ZoneId zone, boolean keepColumns) {
         List<Level> levels = new ArrayList<>();
         Set<String> keys = new HashSet<>();
         for (String entry : entries) {
@@ -54,7 +62,16 @@ public final class Partitioning {
             }
             levels.add(level);
         }
-        return new Partitioning(levels, zone);
+        return new Partitioning(levels, zone, keepColumns);
+    }
+
+    /** The columns that {@code partition.keep.columns=false} leaves out of the files. */
+    public Set<String> columnsOnlyInFolders() {
+        return levels.stream().filter(this::isOnlyInFolder).map(Level::column).collect(Collectors.toSet());
+    }
+
+    private boolean isOnlyInFolder(Level level) {
+        return !keepColumns && level.standsForColumn();
     }
 
     private static Level level(String entry) {
@@ -95,22 +112,32 @@ public final class Partitioning {
         }
         StringBuilder path = new StringBuilder();
         for (Level level : levels) {
-            String value;
             try {
                 requireNoHiddenColumn(level, row);
-                value = value(level, row, record, partial);
+                path.append(folder(level, value(level, row, record, partial), partial))
+                        .append('/');
             } catch (BadValueException e) {
                 throw e.inField(level.column());
             }
-            path.append(PathNames.hive(level.key(), value == null || value.isEmpty() ? NO_VALUE : value))
-                    .append('/');
         }
+
         String folders = path.toString();
         if (folders.getBytes(StandardCharsets.UTF_8).length > MAX_PATH_BYTES) {
             throw new BadValueException("the row's partition folders are longer than " + MAX_PATH_BYTES
                     + " bytes together; use columns with shorter values in partition.by");
         }
         return folders;
+    }
+
+    private String folder(Level level, @Nullable String value, boolean partial) {
+        boolean none = value == null || value.isEmpty() || value.equals(NO_VALUE);
+        String text = value == null || none ? NO_VALUE : value;
+        if (value != null && !partial && isOnlyInFolder(level) && (none || !PathNames.fitsHive(level.key(), text))) {
+            throw new BadValueException(BadValueException.quote(value) + " would not read back from a folder's name,"
+                    + " and partition.keep.columns=false leaves it out of the file; give the folder another name in"
+                    + " partition.by, as in r=" + level.column() + ", and the file keeps the column");
+        }
+        return PathNames.hive(level.key(), text);
     }
 
     private static void requireNoHiddenColumn(Level level, RowImage row) {

@@ -94,7 +94,11 @@ final class RecordKeys {
                     textColumns.computeIfAbsent(
                             avro.type(),
                             type -> Columns.of(
-                                    type, new TypeMapper(false), name -> true, name -> name, name -> false)));
+                                    type,
+                                    new TypeMapper(TypeOptions.EXACT_TEXT, false),
+                                    name -> true,
+                                    name -> name,
+                                    name -> false)));
         } else {
             image.clear(true, List.of());
             ((LooseDocument) document).fields().forEach((name, value) -> image.addLoose(String.valueOf(name), value));

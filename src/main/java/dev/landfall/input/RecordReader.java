@@ -34,6 +34,7 @@ public final class RecordReader {
     private final RowWriter writer;
     private final EnvelopeInput envelopes;
     private final FlatInput flat;
+    private final Warnings warnings = new Warnings();
     private final TopicMemory topics = new TopicMemory();
     private final Set<String> warnedTopics = new HashSet<>();
     private final RowImage row = new RowImage();
@@ -42,7 +43,7 @@ public final class RecordReader {
         this.options = options;
         values = new Documents(options.parseJson());
         keys = new RecordKeys(options.parseJson());
-        bindings = new Bindings(options);
+        bindings = new Bindings(options, warnings);
         writer = new RowWriter(options, rows, keys);
         envelopes = new EnvelopeInput(options, bindings, keys, writer);
         flat = new FlatInput(bindings, keys, writer);
@@ -132,6 +133,11 @@ public final class RecordReader {
     /** The rows of the record last read. */
     public Rows rows() {
         return rows;
+    }
+
+    /** How many values of the rows so far lost digits to {@code types.nanos=micros}. Any thread may ask. */
+    public long valuesCut() {
+        return writer.valuesCut();
     }
 
     public TopicMemory topics() {

@@ -18,6 +18,9 @@ final class RecordType {
     final List<String> names;
     final Schema[] schemas;
 
+    /** Whether this is a branch of a top-level union in which another record has the same field names. */
+    boolean hasLookalike;
+
     /** What the last plain record of this type was bound to. */
     RecordReader.@Nullable PlainRoute lastPlainRoute;
 

@@ -37,6 +37,7 @@ final class RowImage {
     void clear(boolean isLoose, List<Field> fields) {
         bytes.clear(KEPT_BYTES);
         added.clear();
+        copying.valuesCut = 0;
         declared = fields;
         loose = isLoose;
         ensureRoom();
@@ -114,6 +115,10 @@ final class RowImage {
         if (starts.length <= count()) {
             starts = Arrays.copyOf(starts, 2 * count());
         }
+    }
+
+    int valuesCut() {
+        return copying.valuesCut;
     }
 
     boolean isLoose() {

@@ -2,6 +2,7 @@ package dev.landfall.input;
 
 import dev.landfall.avro.BadValueException;
 import dev.landfall.avro.BinaryWriter;
+import dev.landfall.table.Batch;
 import dev.landfall.table.Change;
 import dev.landfall.table.KafkaColumn;
 import dev.landfall.table.Operation;
@@ -12,6 +13,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ final class RowWriter {
     private final InputOptions options;
     private final Rows rows;
     private final RecordKeys keys;
+    private final LongAdder valuesCut = new LongAdder();
 
     RowWriter(InputOptions options, Rows rows, RecordKeys keys) {
         this.options = options;
@@ -127,7 +130,15 @@ final class RowWriter {
     }
 
     private BinaryWriter begin(SinkRecord record, Binding binding, Shape.Role role, RowImage row, boolean partial) {
-        return rows.add(binding.slot(role, row, options.partitioning().folders(row, record, partial)));
+        Batch.Slot slot = binding.slot(role, row, options.partitioning().folders(row, record, partial));
+        if (row.valuesCut() > 0) {
+            valuesCut.add(row.valuesCut());
+        }
+        return rows.add(slot);
+    }
+
+    long valuesCut() {
+        return valuesCut.sum();
     }
 
     private void writeKafkaColumns(SinkRecord record, BinaryWriter out) {

@@ -125,6 +125,10 @@ public record TableSettings(
         return names.isEmpty() ? null : primaryKeys.get(names.get(0));
     }
 
+    boolean isNamedByRecord() {
+        return (schemaTemplate + "." + nameTemplate).contains("${record}");
+    }
+
     boolean isText(SourceTable source, TableName target, String column) {
         return !textColumns.isEmpty()
                 && (textColumns.contains(source.name() + "." + column) || textColumns.contains(target + "." + column));

@@ -5,33 +5,30 @@ import dev.landfall.avro.BinaryReader;
 import dev.landfall.avro.BinaryWriter;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Kind;
+import dev.landfall.table.NanoTimestamps;
 import dev.landfall.table.ValueText;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalTime;
-import java.time.OffsetTime;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Maps the dates, times and timestamps of Avro, Connect and Debezium. Years run from 0000 to 9999. */
-record TemporalTypes(boolean asText, boolean zonedNanos) {
+record TemporalTypes(TypeOptions types, boolean asText, boolean zonedNanos) {
     private static final long FIRST_DAY = LocalDate.of(0, 1, 1).toEpochDay();
     private static final long END_DAY = LocalDate.of(10_000, 1, 1).toEpochDay();
     private static final String YEARS = "the years 0000 to 9999";
-    private static final String NANO_YEARS = "the years 1678 to 2261, which is all that nanoseconds can count";
+    private static final String NANO_YEARS = "the years 1678 to 2261, which is all that a count of nanoseconds holds";
+    private static final String NO_TIME_OF_DAY = "is not a time of day; set types.time=text to land it as it is";
+
     private static final long MILLIS = 1000;
     private static final long MICROS = ValueText.MICROS_PER_SECOND;
     private static final long NANOS = ValueText.NANOS_PER_SECOND;
+    private static final long NANOS_PER_MICRO = NANOS / MICROS;
 
     /** PostgreSQL's two infinities, as its driver and Debezium pass them on in any unit. */
     private static final long INFINITY = 9_223_372_036_825_200_000L;
@@ -96,21 +93,31 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
     }
 
     private Mapped date() {
-        return bounded(Kind.DATE, FIRST_DAY, END_DAY - 1, 1, ValueText::date, "is outside " + YEARS);
+        return asText
+                ? Mapped.printed((in, out) -> ValueText.date(in.readInt(), out))
+                : new Mapped(
+                        ColumnType.of(Kind.DATE),
+                        state -> requireWithin(
+                                state.in.readInt(), FIRST_DAY, END_DAY - 1, ValueText::date, "is outside " + YEARS));
     }
 
     private Mapped time(long perSecond) {
-        return bounded(
-                perSecond == NANOS ? Kind.TIME_NANOS : Kind.TIME_MICROS,
-                0,
-                perSecond * ValueText.SECONDS_PER_DAY - 1,
-                perSecond == MILLIS ? MILLIS : 1,
-                (value, out) -> ValueText.time(value, perSecond, perSecond == NANOS ? 9 : 6, out),
-                "is not a time of day");
+        NumberText text = (value, out) -> ValueText.time(value, perSecond, perSecond == NANOS ? 9 : 6, out);
+        if (asText) {
+            return printed(text);
+        }
+        Kind kind = types.counted(perSecond == NANOS ? Kind.TIME_NANOS : Kind.TIME_MICROS);
+        long max = types.landsAsText(kind) ? Long.MAX_VALUE : perSecond * ValueText.SECONDS_PER_DAY - 1;
+        long min = types.landsAsText(kind) ? Long.MIN_VALUE : 0;
+        return column(kind, state -> {
+            int from = state.in.position();
+            long value = perSecond == MILLIS ? state.in.readInt() : state.in.readLong();
+            requireWithin(value, min, max, text, NO_TIME_OF_DAY);
+            rescale(value, perSecond, kind, from, state);
+        });
     }
 
-    private Mapped timestamp(Kind kind, long perSecond) {
-        long perDay = perSecond * ValueText.SECONDS_PER_DAY;
+    private Mapped timestamp(Kind source, long perSecond) {
         NumberText text = (value, out) -> {
             if (value == INFINITY || value == NEGATIVE_INFINITY) {
                 ValueText.ascii(value > 0 ? "infinity" : "-infinity", out);
@@ -118,31 +125,49 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
                 ValueText.timestamp(value, perSecond, perSecond == NANOS ? 9 : 6, out);
             }
         };
-        return bounded(
-                kind,
-                perSecond == NANOS ? NEGATIVE_INFINITY + 1 : FIRST_DAY * perDay,
-                perSecond == NANOS ? INFINITY - 1 : END_DAY * perDay - 1,
-                perSecond == MILLIS ? MILLIS : 1,
-                text,
-                perSecond == NANOS ? "is outside " + NANO_YEARS : "is outside " + YEARS);
+        Kind kind = types.counted(source);
+        if (asText || types.landsAsText(kind)) {
+            return printed(text);
+        }
+        long perDay = perSecond * ValueText.SECONDS_PER_DAY;
+        long min = perSecond == NANOS ? NEGATIVE_INFINITY + 1 : FIRST_DAY * perDay;
+        long max = perSecond == NANOS ? INFINITY - 1 : END_DAY * perDay - 1;
+        String outside = "is outside " + (perSecond == NANOS ? NANO_YEARS + "; set types.nanos=text" : YEARS);
+        return column(kind, state -> {
+            int from = state.in.position();
+            long value = state.in.readLong();
+            requireWithin(value, min, max, text, outside);
+            rescale(value, perSecond, kind, from, state);
+        });
     }
 
-    private Mapped bounded(Kind kind, long min, long max, long factor, NumberText text, String outside) {
-        if (asText) {
-            return Mapped.printed((in, out) -> text.print(kind == Kind.DATE ? in.readInt() : in.readLong(), out));
+    private static Mapped printed(NumberText text) {
+        return Mapped.printed((in, out) -> text.print(in.readLong(), out));
+    }
+
+    private Mapped column(Kind kind, Mapped.Copier copier) {
+        Mapped typed = new Mapped(ColumnType.of(kind), copier);
+        return types.landsAsText(kind) ? typed.asText(Kind.STRING) : typed;
+    }
+
+    private static void requireWithin(long value, long min, long max, NumberText text, String outside) {
+        if (value < min || value > max) {
+            BinaryWriter shown = new BinaryWriter();
+            text.print(value, shown);
+            throw Leaves.doesNotFit(new String(shown.toByteArray(), StandardCharsets.US_ASCII), outside);
         }
-        return new Mapped(ColumnType.of(kind), state -> {
-            int from = state.in.position();
-            long value = kind == Kind.DATE ? state.in.readInt() : state.in.readLong();
-            if (value < min || value > max) {
-                BinaryWriter shown = new BinaryWriter();
-                text.print(value, shown);
-                throw Leaves.doesNotFit(new String(shown.toByteArray(), StandardCharsets.US_ASCII), outside);
-            }
-            if (factor != 1) {
-                state.replace(from).writeLong(value * factor);
-            }
-        });
+    }
+
+    /** Replaces the value that was read since {@code from}, if its column counts in another unit. */
+    private static void rescale(long value, long perSecond, Kind kind, int from, Copying state) {
+        if (perSecond == MILLIS) {
+            state.replace(from).writeLong(value * (MICROS / MILLIS));
+        } else if (perSecond == NANOS && !kind.isNanos()) {
+            state.valuesCut += value % NANOS_PER_MICRO == 0 ? 0 : 1;
+            // Either way, the text of the result is that of the value without its last three digits.
+            state.replace(from)
+                    .writeLong(kind.isTimeOfDay() ? value / NANOS_PER_MICRO : Math.floorDiv(value, NANOS_PER_MICRO));
+        }
     }
 
     private @Nullable Mapped structured(Schema record) {
@@ -155,43 +180,52 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
     }
 
     private @Nullable Mapped text(Schema schema, String name, Function<BinaryReader, String> reader) {
-        Integer digits = Hints.number(schema, Hints.DECLARED_SCALE);
-        Integer length = Hints.number(schema, Hints.DECLARED_LENGTH);
-        // Oracle and MySQL declare the digits as the length. The others' lengths count every character.
-        digits = digits == null && length != null && length <= 9 ? length : digits;
-        boolean nanos = digits == null ? zonedNanos : digits > 6;
-        long perSecond = nanos ? NANOS : MICROS;
-        return switch (name) {
-            case "io.debezium.time.ZonedTimestamp" ->
-                parsed(reader, nanos ? Kind.TIMESTAMP_NANOS : Kind.TIMESTAMP_MICROS, text -> instant(text, perSecond));
-            case "io.debezium.time.IsoTimestamp" ->
-                parsed(
-                        reader,
-                        nanos ? Kind.LOCAL_TIMESTAMP_NANOS : Kind.LOCAL_TIMESTAMP_MICROS,
-                        text -> instant(text, perSecond));
-            case "io.debezium.time.ZonedTime", "io.debezium.time.IsoTime" ->
-                parsed(reader, nanos ? Kind.TIME_NANOS : Kind.TIME_MICROS, text -> timeOfDay(text, perSecond));
-            case "io.debezium.time.IsoDate" -> parsed(reader, Kind.DATE, TemporalTypes::day);
+        Kind widest = switch (name) {
+            case "io.debezium.time.ZonedTimestamp" -> Kind.TIMESTAMP_NANOS;
+            case "io.debezium.time.IsoTimestamp" -> Kind.LOCAL_TIMESTAMP_NANOS;
+            case "io.debezium.time.ZonedTime", "io.debezium.time.IsoTime" -> Kind.TIME_NANOS;
+            case "io.debezium.time.IsoDate" -> Kind.DATE;
             default -> null;
         };
-    }
-
-    private static Mapped parsed(Function<BinaryReader, String> reader, Kind kind, ToLongFunction<String> parser) {
-        return new Mapped(ColumnType.of(kind), state -> {
+        if (widest == null) {
+            return null;
+        }
+        Integer digits = Hints.declaredDigits(schema);
+        boolean nanos = digits == null ? zonedNanos : digits > 6;
+        Kind kind = nanos ? types.counted(widest) : widest.inMicros();
+        return column(kind, state -> {
             int from = state.in.position();
             String text = reader.apply(state.in);
             try {
-                long value = parser.applyAsLong(text);
-                state.replace(from).writeLong(value);
-            } catch (DateTimeException | ArithmeticException e) {
-                throw Leaves.doesNotFit(
-                        text, "is no ISO-8601 " + kind.dfmName() + " within " + (kind.isNanos() ? NANO_YEARS : YEARS));
+                writeParsed(text, kind, state.replace(from), state);
+            } catch (DateTimeException e) {
+                throw Leaves.doesNotFit(text, "is no ISO-8601 " + kind.dfmName() + " within " + YEARS);
             }
         });
     }
 
-    private static long day(String text) {
-        return checkedDay(LocalDate.parse(text, DateTimeFormatter.ISO_DATE).toEpochDay());
+    private void writeParsed(String text, Kind kind, BinaryWriter out, Copying state) {
+        if (kind == Kind.DATE) {
+            out.writeLong(
+                    checkedDay(LocalDate.parse(text, DateTimeFormatter.ISO_DATE).toEpochDay()));
+        } else if (kind.isTimeOfDay()) {
+            long nanos = IsoTimes.nanosOfTime(text);
+            if (!types.landsAsText(kind) && (nanos < 0 || nanos >= NANOS * ValueText.SECONDS_PER_DAY)) {
+                throw Leaves.doesNotFit(text, NO_TIME_OF_DAY);
+            }
+            out.writeLong(kind.isNanos() ? nanos : micros(nanos, text, state));
+        } else {
+            Instant instant = IsoTimes.instant(text);
+            checkedDay(Math.floorDiv(instant.getEpochSecond(), ValueText.SECONDS_PER_DAY));
+            if (!kind.isNanos()) {
+                out.writeLong(instant.getEpochSecond() * MICROS + micros(instant.getNano(), text, state));
+            } else if (!types.parquet() || types.landsAsText(kind) || NanoTimestamps.fitsLong(instant)) {
+                NanoTimestamps.write(instant, out);
+            } else {
+                throw Leaves.doesNotFit(
+                        text, "is outside " + NANO_YEARS + " in Parquet; set types.nanos=micros or text");
+            }
+        }
     }
 
     private static long checkedDay(long epochDay) {
@@ -201,32 +235,15 @@ record TemporalTypes(boolean asText, boolean zonedNanos) {
         return epochDay;
     }
 
-    private static long instant(String text, long perSecond) {
-        TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parse(text);
-        Instant instant = LocalDate.from(parsed).atTime(LocalTime.from(parsed)).toInstant(offset(parsed));
-        checkedDay(Math.floorDiv(instant.getEpochSecond(), ValueText.SECONDS_PER_DAY));
-        return Math.addExact(
-                Math.multiplyExact(instant.getEpochSecond(), perSecond), fraction(instant.getNano(), perSecond, text));
-    }
-
-    private static long timeOfDay(String text, long perSecond) {
-        TemporalAccessor parsed = DateTimeFormatter.ISO_TIME.parse(text);
-        LocalTime utc = OffsetTime.of(LocalTime.from(parsed), offset(parsed))
-                .withOffsetSameInstant(ZoneOffset.UTC)
-                .toLocalTime();
-        return utc.toSecondOfDay() * perSecond + fraction(utc.getNano(), perSecond, text);
-    }
-
-    private static ZoneOffset offset(TemporalAccessor parsed) {
-        return Objects.requireNonNullElse(parsed.query(TemporalQueries.offset()), ZoneOffset.UTC);
-    }
-
-    private static long fraction(int nanos, long perSecond, String text) {
-        if (nanos % (NANOS / perSecond) != 0) {
-            throw new BadValueException(
-                    BadValueException.quote(text) + " has more than six digits of a second. Let"
-                            + " Debezium declare them (column.propagate.source.type), or name the column in table.text.columns");
+    private long micros(long nanos, String text, Copying state) {
+        if (nanos % NANOS_PER_MICRO != 0) {
+            if (types.nanos() != TypeOptions.Nanos.MICROS) {
+                throw new BadValueException(
+                        BadValueException.quote(text) + " has more than six digits of a second. Let"
+                                + " Debezium declare them (column.propagate.source.type), or name the column in table.text.columns");
+            }
+            state.valuesCut++;
         }
-        return nanos / (NANOS / perSecond);
+        return nanos / NANOS_PER_MICRO;
     }
 }

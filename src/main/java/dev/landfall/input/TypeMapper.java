@@ -16,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 
 /** Maps the Avro types of one table's columns to column types, with a tree of copiers for each. */
@@ -23,20 +24,22 @@ final class TypeMapper {
     /** Parquet's levels are kept in a byte, and one level of nesting takes up to two. */
     static final int MAX_DEPTH = 100;
 
+    private final TypeOptions types;
     private final boolean zonedNanos;
     private final Map<Schema, Mapped> recursiveRecords = new IdentityHashMap<>();
     private Leaves leaves;
     private int leafCount;
 
     /** @param zonedNanos whether the source's zoned timestamps have more than six digits unless it declares fewer */
-    TypeMapper(boolean zonedNanos) {
+    TypeMapper(TypeOptions types, boolean zonedNanos) {
+        this.types = types;
         this.zonedNanos = zonedNanos;
-        this.leaves = new Leaves(false, zonedNanos);
+        this.leaves = new Leaves(types, false, zonedNanos);
     }
 
     /** @param asText whether the column lands as exact text, with no check of range */
     Mapped column(Schema schema, boolean asText) {
-        leaves = new Leaves(asText, zonedNanos);
+        leaves = new Leaves(types, asText, zonedNanos);
         recursiveRecords.clear();
         Mapped mapped = map(schema, 0);
         return asText && mapped.type().kind() != Kind.STRING ? mapped.asText(Kind.STRING) : mapped;
@@ -142,7 +145,7 @@ final class TypeMapper {
         ColumnType type = switch (branches.size()) {
             case 0 -> leaf(Schema.create(Schema.Type.NULL)).type();
             case 1 -> branches.get(0).type();
-            default -> ColumnType.union(branches.stream().map(Mapped::type).toList());
+            default -> unionType(choices, branches.stream().map(Mapped::type).toList());
         };
         Mapped.Copier[] copiers = branches.stream().map(Mapped::copier).toArray(Mapped.Copier[]::new);
         if (copiers.length == 1 && branchOfChoice[0] < 0) {
@@ -167,6 +170,18 @@ final class TypeMapper {
                 copiers[branch].copy(state);
             }
         });
+    }
+
+    private ColumnType unionType(List<Schema> choices, List<ColumnType> branches) {
+        if (types.unions() == TypeOptions.Unions.POSITIONAL) {
+            return ColumnType.positionalUnion(branches);
+        }
+        List<String> names = BranchNames.of(choices.stream()
+                .filter(choice -> choice.getType() != Schema.Type.NULL)
+                .toList());
+        return ColumnType.namedUnion(IntStream.range(0, names.size())
+                .mapToObj(i -> new Field(names.get(i), branches.get(i)))
+                .toList());
     }
 
     private Mapped array(Schema element, int depth) {

@@ -8,6 +8,7 @@ final class Keys {
     static final String LAYOUT = "layout";
     static final String PARTITION_BY = "partition.by";
     static final String PARTITION_TIME_ZONE = "partition.time.zone";
+    static final String PARTITION_KEEP_COLUMNS = "partition.keep.columns";
     static final String FILE_MAX_BYTES = "file.max.bytes";
     static final String FILE_MAX_RECORDS = "file.max.records";
     static final String FILE_MAX_AGE = "file.max.age.ms";
@@ -31,6 +32,9 @@ final class Keys {
     static final String TABLE_RENAMES = "table.renames";
     static final String TABLE_TEXT_COLUMNS = "table.text.columns";
     static final String TABLE_PRIMARY_KEY = "table.primary.key";
+    static final String TYPES_NANOS = "types.nanos";
+    static final String TYPES_TIME = "types.time";
+    static final String TYPES_UNIONS = "types.unions";
     static final String BEFORE_IMAGE = "changes.before.image";
     static final String HEADER_COLUMNS = "changes.header.columns";
     static final String UNAVAILABLE_VALUE = "changes.unavailable.value";

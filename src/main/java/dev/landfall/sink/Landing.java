@@ -73,6 +73,7 @@ final class Landing {
         shortage = new ProcessorShortage(environment);
         sweeper = new Sweeper(target, config.getLong(Keys.SWEEP_AGE));
         sweepEveryMillis = config.getLong(Keys.SWEEP_AGE) / SWEEPS_PER_AGE;
+        metrics.gauge(Metric.VALUES_CUT, reader::valuesCut);
         metrics.gauge(Metric.BUFFER_MEMORY, space::memoryBytes);
         metrics.gauge(Metric.BUFFER_DISK, space::diskBytes);
         metrics.gauge(Metric.OLDEST_ROW_AGE, this::oldestRowAge);

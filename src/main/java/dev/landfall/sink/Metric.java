@@ -6,6 +6,7 @@ enum Metric {
     RECORDS_REPLAYED("RecordsSkippedAsReplays", "Records dropped because they had landed before."),
     RECORDS_LEFT_OUT("RecordsLeftOut", "Tombstones and Debezium's control records, which land no row."),
     RECORDS_DEAD_LETTERED("RecordsDeadLettered", "Records that the sink refused."),
+    VALUES_CUT("ValuesCutToMicros", "Times and timestamps read that lost digits to `types.nanos=micros`."),
     FILES("FilesLanded", "Data files published."),
     BYTES("BytesLanded", "The stored size of those files."),
     BUFFER_MEMORY("BufferMemoryBytes", "The heap that waiting rows take now."),

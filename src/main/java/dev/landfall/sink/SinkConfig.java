@@ -8,6 +8,7 @@ import dev.landfall.format.Formats;
 import dev.landfall.input.InputOptions;
 import dev.landfall.input.Partitioning;
 import dev.landfall.input.TableSettings;
+import dev.landfall.input.TypeOptions;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.S3Settings;
 import dev.landfall.store.Stores;
@@ -96,11 +97,23 @@ final class SinkConfig extends AbstractConfig {
                 choice(InputOptions.Input.class, Keys.INPUT),
                 getBoolean(Keys.PARSE_JSON),
                 tables,
-                Partitioning.parse(getList(Keys.PARTITION_BY), Parsers.zone(getString(Keys.PARTITION_TIME_ZONE))),
+                new TypeOptions(
+                        choice(TypeOptions.Nanos.class, Keys.TYPES_NANOS),
+                        choice(TypeOptions.Time.class, Keys.TYPES_TIME),
+                        choice(TypeOptions.Unions.class, Keys.TYPES_UNIONS),
+                        choice(Format.class, Keys.FORMAT) == Format.PARQUET),
+                partitioning(),
                 getBoolean(Keys.BEFORE_IMAGE),
                 choice(Unavailable.class, Keys.UNAVAILABLE_VALUE) == Unavailable.NULL,
                 headerColumns(),
                 kafkaColumns());
+    }
+
+    private Partitioning partitioning() {
+        return Partitioning.parse(
+                getList(Keys.PARTITION_BY),
+                Parsers.zone(getString(Keys.PARTITION_TIME_ZONE)),
+                getBoolean(Keys.PARTITION_KEEP_COLUMNS));
     }
 
     LandingOptions landing() {
@@ -120,6 +133,7 @@ final class SinkConfig extends AbstractConfig {
                 Objects.requireNonNullElse(getLong(Keys.FILE_MAX_RECORDS), Long.MAX_VALUE),
                 headerColumns(),
                 kafkaColumns().stream().map(KafkaColumn::field).toList(),
+                partitioning().columnsOnlyInFolders(),
                 getBoolean(Keys.TOPIC_CHECK),
                 dfm);
     }

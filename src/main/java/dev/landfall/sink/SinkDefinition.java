@@ -10,6 +10,7 @@ import dev.landfall.format.CsvOptions;
 import dev.landfall.input.InputOptions;
 import dev.landfall.input.Partitioning;
 import dev.landfall.input.TableSettings;
+import dev.landfall.input.TypeOptions;
 import dev.landfall.store.S3Settings;
 import dev.landfall.store.Stores;
 import dev.landfall.table.HeaderColumn;
@@ -36,6 +37,7 @@ final class SinkDefinition {
         SinkDefinition settings = new SinkDefinition();
         settings.files();
         settings.tables();
+        settings.types();
         settings.changes();
         settings.dfm();
         settings.csv();
@@ -77,11 +79,16 @@ final class SinkDefinition {
         list(
                 Keys.PARTITION_BY,
                 "",
-                entries -> Partitioning.parse(entries, ZoneOffset.UTC),
+                entries -> Partitioning.parse(entries, ZoneOffset.UTC, true),
                 "For `layout=partitioned`: columns (nested with dots), and `year`, `month`, `day` or `hour` of one or"
                         + " of `@timestamp`, as in `region,dt=day(created_at)`. A number needs its unit:"
                         + " `day(at:seconds)`.");
         text(Keys.PARTITION_TIME_ZONE, "UTC", Parsers::zone, "The time zone in which partitions of instants begin.");
+        flag(
+                Keys.PARTITION_KEEP_COLUMNS,
+                true,
+                "Whether a column that gives a folder its name and value is in the file too. Set `false` for"
+                        + " BigQuery, Athena and pyarrow, which refuse a column that is in both.");
         text(
                 Keys.FILE_MAX_BYTES,
                 "128MiB",
@@ -144,6 +151,29 @@ final class SinkDefinition {
                 names -> Parsers.subset(KafkaColumn.class, "kafka__", names),
                 "Any of `key,topic,partition,offset,timestamp,headers`, landed as `kafka__<name>` after the table's"
                         + " own columns.");
+    }
+
+    private void types() {
+        group = "Types";
+        choice(
+                Keys.TYPES_NANOS,
+                TypeOptions.Nanos.class,
+                "keep",
+                MEDIUM,
+                "What times and timestamps with nanoseconds land as. Spark refuses Parquet that has them. `micros`"
+                        + " drops the last three digits, and `text` keeps them in a STRING.");
+        choice(
+                Keys.TYPES_TIME,
+                TypeOptions.Time.class,
+                "time",
+                MEDIUM,
+                "What times of day land as. Spark refuses Parquet that has a TIME. `text` also holds `838:59:59`.");
+        choice(
+                Keys.TYPES_UNIONS,
+                TypeOptions.Unions.class,
+                "positional",
+                MEDIUM,
+                "`named` names each member of a union after its branch, in every format.");
     }
 
     private void changes() {

@@ -12,6 +12,11 @@ import java.util.stream.IntStream;
 public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<Field> parts) {
     public static final int MAX_PRECISION = 38;
 
+    private static final String POSITIONAL_MEMBER = "member";
+
+    /** The name by which a stored structure shows that a union is positional. */
+    public static final String FIRST_POSITIONAL_MEMBER = POSITIONAL_MEMBER + 0;
+
     public static ColumnType of(Kind kind) {
         return sized(kind, 0);
     }
@@ -36,12 +41,17 @@ public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<
         return nested(Kind.MAP, List.of(new Field("key", key), new Field("value", value)));
     }
 
-    public static ColumnType union(List<ColumnType> branches) {
+    public static ColumnType positionalUnion(List<ColumnType> branches) {
         return nested(
                 Kind.UNION,
                 IntStream.range(0, branches.size())
-                        .mapToObj(i -> new Field("member" + i, branches.get(i)))
+                        .mapToObj(i -> new Field(POSITIONAL_MEMBER + i, branches.get(i)))
                         .toList());
+    }
+
+    /** @param branches none of which is named {@link #FIRST_POSITIONAL_MEMBER} */
+    public static ColumnType namedUnion(List<Field> branches) {
+        return nested(Kind.UNION, branches);
     }
 
     private static ColumnType nested(Kind kind, List<Field> parts) {
@@ -58,6 +68,10 @@ public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<
 
     public ColumnType part(int index) {
         return parts.get(index).type();
+    }
+
+    public boolean isPositionalUnion() {
+        return kind == Kind.UNION && parts.get(0).name().equals(FIRST_POSITIONAL_MEMBER);
     }
 
     /** The {@code length} of a .dfm column. */

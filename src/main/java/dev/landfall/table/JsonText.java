@@ -76,7 +76,7 @@ public final class JsonText {
             case STRUCT -> object(type.parts());
             case LIST -> items('[', of(type.part(0)), ']');
             case MAP -> items('{', entry(type.part(0), of(type.part(1))), '}');
-            case UNION -> union(type.parts());
+            case UNION -> union(type);
             default -> quoted(ValueText.of(type));
         };
     }
@@ -163,8 +163,11 @@ public final class JsonText {
         };
     }
 
-    private static Printer union(List<Field> branches) {
-        Printer[] printers = branches.stream().map(branch -> of(branch.type())).toArray(Printer[]::new);
+    /** A positional union is its branch's value. A named one is an object with that branch as its one key. */
+    private static Printer union(ColumnType union) {
+        Printer[] printers = union.parts().stream()
+                .map(branch -> union.isPositionalUnion() ? of(branch.type()) : object(List.of(branch)))
+                .toArray(Printer[]::new);
         return (in, out) -> printers[in.readInt()].print(in, out);
     }
 }

@@ -2,7 +2,8 @@ package dev.landfall.table;
 
 /**
  * What a column holds. Each kind has one encoding in a row, all of it Avro binary: dates are days, times and timestamps
- * a long of their unit, decimals unscaled two's-complement bytes, and JSON a string. The names are stored in ledgers.
+ * a long of their unit (but see {@link NanoTimestamps}), decimals unscaled two's-complement bytes, and JSON a string.
+ * The names are stored in ledgers.
  */
 public enum Kind {
     BOOLEAN("BOOLEAN", 1),
@@ -58,5 +59,19 @@ public enum Kind {
 
     public boolean isNanos() {
         return this == TIME_NANOS || this == TIMESTAMP_NANOS || this == LOCAL_TIMESTAMP_NANOS;
+    }
+
+    public boolean isTimeOfDay() {
+        return this == TIME_MICROS || this == TIME_NANOS;
+    }
+
+    /** The same kind of value with six digits of a second in place of nine. */
+    public Kind inMicros() {
+        return switch (this) {
+            case TIME_NANOS -> TIME_MICROS;
+            case TIMESTAMP_NANOS -> TIMESTAMP_MICROS;
+            case LOCAL_TIMESTAMP_NANOS -> LOCAL_TIMESTAMP_MICROS;
+            default -> this;
+        };
     }
 }

@@ -25,8 +25,17 @@ public final class PathNames {
 
     /** A folder of the form {@code key=value}, escaped as Hive does. */
     public static String hive(String key, String value) {
+        return shorten(wholeHive(key, value));
+    }
+
+    /** Whether {@link #hive} holds the whole value. */
+    public static boolean fitsHive(String key, String value) {
+        return wholeHive(key, value).getBytes(StandardCharsets.UTF_8).length <= MAX_BYTES;
+    }
+
+    private static String wholeHive(String key, String value) {
         IntPredicate kept = c -> c >= ' ' && c != 0x7f && HIVE_ESCAPED.indexOf(c) < 0;
-        return shorten(percentEncode(key, kept) + "=" + percentEncode(value, kept));
+        return percentEncode(key, kept) + "=" + percentEncode(value, kept);
     }
 
     public static byte[] sha256(byte[] bytes) {

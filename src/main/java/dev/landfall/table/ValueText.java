@@ -40,8 +40,9 @@ public final class ValueText {
             case BYTES -> ValueText::hex;
             case DATE -> (in, out) -> date(in.readLong(), out);
             case TIME_MICROS, TIME_NANOS -> (in, out) -> time(in.readLong(), perSecond, digits, out);
-            case TIMESTAMP_MICROS, TIMESTAMP_NANOS, LOCAL_TIMESTAMP_MICROS, LOCAL_TIMESTAMP_NANOS ->
+            case TIMESTAMP_MICROS, LOCAL_TIMESTAMP_MICROS ->
                 (in, out) -> timestamp(in.readLong(), perSecond, digits, out);
+            case TIMESTAMP_NANOS, LOCAL_TIMESTAMP_NANOS -> NanoTimestamps::print;
             case STRUCT, LIST, MAP, UNION -> JsonText.of(type.required());
         };
     }

@@ -21,6 +21,7 @@ public final class Values {
             case FLOAT -> in.skip(Float.BYTES);
             case DOUBLE -> in.skip(Double.BYTES);
             case DECIMAL, STRING, BYTES, JSON -> in.skip(in.readLength());
+            case TIMESTAMP_NANOS, LOCAL_TIMESTAMP_NANOS -> NanoTimestamps.read(in);
             case STRUCT -> skipParts(type, in);
             case LIST, MAP -> {
                 for (long count = in.readLong(); count != 0; count = in.readLong()) {

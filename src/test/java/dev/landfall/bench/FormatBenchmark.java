@@ -9,6 +9,7 @@ import dev.landfall.input.InputOptions;
 import dev.landfall.input.Partitioning;
 import dev.landfall.input.RecordReader;
 import dev.landfall.input.TableSettings;
+import dev.landfall.input.TypeOptions;
 import dev.landfall.table.Batch;
 import dev.landfall.table.FileFormat;
 import dev.landfall.table.Source;
@@ -65,7 +66,8 @@ public class FormatBenchmark {
                 InputOptions.Input.RECORDS,
                 false,
                 new TableSettings(null, null, Map.of(), Map.of(), Set.of()),
-                Partitioning.parse(List.of(), ZoneOffset.UTC),
+                TypeOptions.EXACT_TEXT,
+                Partitioning.parse(List.of(), ZoneOffset.UTC, true),
                 false,
                 false,
                 List.of(),

@@ -200,4 +200,63 @@ class PartitionedTest {
                 .asString()
                 .contains("in place of the column region", "another name in partition.by");
     }
+
+    @Test
+    void aColumnThatItsFolderHoldsCanBeLeftOutOfTheFile() {
+        TestSink sink = sink(
+                        "region,n=id,day(at),kafka__topic",
+                        "partition.keep.columns=false",
+                        "kafka.columns=topic,offset",
+                        "format=parquet")
+                .put(order(1, "e/u", "2025-01-21T23:59:00Z"), order(2, null, "2025-01-21T23:59:00Z"))
+                .flush();
+
+        assertThat(sink.columns(TOPIC)).containsExactly("id INT4", "at DATETIME", "kafka__offset INT8");
+        assertThat(Data.query("SELECT id, region, kafka__topic, kafka__offset FROM read_parquet('" + dir
+                        + "/orders/**/*.parquet', hive_partitioning = true) WHERE id = 1"))
+                .containsExactly(List.of("1", "e/u", "orders", "0"));
+        assertThat(sink.dataFiles(TOPIC))
+                .hasSize(2)
+                .allSatisfy(file ->
+                        assertThat(ParquetFiles.schema(file).getFieldCount()).isEqualTo(3));
+    }
+
+    @Test
+    void aValueThatOnlyAFolderWouldHoldMustFitThereExactly() {
+        TestSink sink = sink("region", "partition.keep.columns=false");
+        for (String region : List.of("", "__HIVE_DEFAULT_PARTITION__", "x".repeat(300))) {
+            sink.put(order(1, region, "2025-01-21T23:59:00Z"));
+        }
+
+        assertThat(sink.flush().tree()).isEmpty();
+        assertThat(sink.deadLetters).hasSize(3).allMatch(letter -> letter.contains("r=region"));
+    }
+
+    @Test
+    void theMaskAndTheKeyCountOnlyTheColumnsOfTheFile() {
+        String change = "{'op':'u','before':{'region':'eu','id':1,'n':1},'after':{'region':'eu','id':1,'n':2},"
+                + "'source':{'table':'%s'}}";
+        TestSink sink = sink(
+                        "region",
+                        "partition.keep.columns=false",
+                        "input.parse.json=true",
+                        "changes.header.columns=change_mask",
+                        "table.primary.key=a=id,b=region+id")
+                .put(Data.text(Data.quotes(change.formatted("a"))), Data.text(Data.quotes(change.formatted("b"))))
+                .flush();
+
+        assertThat(sink.lines("a__ct")).containsExactly(Data.quotes("{'header__change_mask':'04','id':1,'n':2}"));
+        assertThat(sink.dfms("a__ct").get(0).findValuesAsText("primaryKeyPos")).containsExactly("0", "1", "0");
+        assertThat(sink.columns("b__ct")).endsWith("id INT8", "n INT8").hasSize(3);
+        assertThat(sink.dfms("b__ct").get(0).findValuesAsText("primaryKeyPos")).containsOnly("0");
+    }
+
+    @Test
+    void aTablesOnlyColumnStaysInTheFile() {
+        TestSink sink = sink("region", "partition.keep.columns=false")
+                .put(schemaless("{'region':'eu'}"))
+                .flush();
+
+        assertThat(sink.lines(TOPIC)).containsExactly(Data.quotes("{'region':'eu'}"));
+    }
 }
