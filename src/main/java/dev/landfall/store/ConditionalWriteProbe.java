@@ -4,16 +4,23 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Phaser;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds stores that refuse conditional writes, ignore them, or let two racing writers both win. */
 public final class ConditionalWriteProbe {
     private static final int WRITERS = 3;
     private static final int SWAP_ROUNDS = 2;
+
+    /** Cloudflare R2 takes one write a second to a key. */
+    private static final long THROTTLED_WAIT_MILLIS = 1_100;
+
+    private static final int TRIES_OF_A_STEP = 4;
 
     private final ObjectStore store;
     private final String key;
@@ -40,7 +47,10 @@ public final class ConditionalWriteProbe {
             throw e;
         } finally {
             try {
-                store.delete(key);
+                patiently(() -> {
+                    store.delete(key);
+                    return true;
+                });
             } catch (StoreException e) {
                 // A few stray bytes harm nothing, and this fault must not hide the verdict.
             }
@@ -50,13 +60,50 @@ public final class ConditionalWriteProbe {
     private boolean conditionsHold() {
         String version = null;
         for (int round = 0; round <= SWAP_ROUNDS; round++) {
-            ObjectStore.Versioned after = race(round, version);
-            if (after == null || store.compareAndSwap(key, version, content(round, WRITERS))) {
+            version = playRound(round, version);
+            if (version == null) {
                 return false;
             }
-            version = after.version();
         }
         return true;
+    }
+
+    /** Races from {@code version}, then writes from it once more. Gives the next version if only one write won. */
+    private @Nullable String playRound(int round, @Nullable String version) {
+        return patiently(() -> Optional.ofNullable(race(round, version)))
+                .filter(won -> !patiently(() -> store.compareAndSwap(key, version, content(round, WRITERS))))
+                .map(ObjectStore.Versioned::version)
+                .orElse(null);
+    }
+
+    /**
+     * Repeats one step through the faults that earlier steps cause, which a new run of the probe would meet again: a
+     * limit on writes to one key, and the pooled connections that MinIO closes after a 412.
+     */
+    private static <T> T patiently(Supplier<T> step) {
+        for (int tries = 1; ; tries++) {
+            try {
+                return step.get();
+            } catch (StoreException e) {
+                boolean again = tries < TRIES_OF_A_STEP
+                        && e.isRetryable()
+                        && (S3Faults.isDisconnect(e) || (S3Faults.isThrottled(e) && waitOutThrottling()));
+                if (!again) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** False if the thread was interrupted. */
+    private static boolean waitOutThrottling() {
+        try {
+            Thread.sleep(THROTTLED_WAIT_MILLIS);
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
     }
 
     /**
@@ -92,7 +139,8 @@ public final class ConditionalWriteProbe {
         if (failure != null && (winners.isEmpty() || !failure.isRetryable())) {
             throw failure;
         }
-        ObjectStore.Versioned after = store.read(key);
+        ObjectStore.Versioned after =
+                patiently(() -> Optional.ofNullable(store.read(key))).orElse(null);
         for (int i = 0; after != null && i < WRITERS; i++) {
             if (Arrays.equals(after.content(), content(round, i))) {
                 return winners.isEmpty() || winners.equals(List.of(i)) ? after : null;

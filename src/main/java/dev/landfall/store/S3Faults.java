@@ -1,5 +1,7 @@
 package dev.landfall.store;
 
+import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.security.cert.CertificateException;
 import java.util.Objects;
 import java.util.Set;
@@ -62,6 +64,16 @@ final class S3Faults {
         return e.statusCode() == 412 || code(e).equals("PreconditionFailed");
     }
 
+    static boolean isThrottled(RuntimeException e) {
+        AwsServiceException reply = cause(e, AwsServiceException.class);
+        return reply != null && reply.isThrottlingException();
+    }
+
+    /** Whether the connection was refused or closed, as opposed to a timeout. */
+    static boolean isDisconnect(RuntimeException e) {
+        return cause(e, IOException.class) != null && cause(e, InterruptedIOException.class) == null;
+    }
+
     static boolean isNotImplemented(RuntimeException e) {
         AwsServiceException reply = cause(e, AwsServiceException.class);
         return reply != null && (reply.statusCode() == 501 || code(reply).equals("NotImplemented"));
@@ -90,6 +102,10 @@ final class S3Faults {
         }
         if (status == 507 || code.equals("QuotaExceeded")) {
             return "the store is full. Free some space or raise the quota.";
+        }
+        if (code.equals("InvalidObjectState") || code.equals("ObjectNotInActiveTierError")) {
+            return "the object is archived. Restore it and copy it onto itself in the class STANDARD, then keep"
+                    + " lifecycle rules and archive tiers away from _landfall/ and from schema catalogs.";
         }
         if (isNotImplemented(e)) {
             return "the store lacks a feature. Check s3.sse, s3.tags, s3.storage.class and s3.conditional.writes.";

@@ -8,10 +8,12 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CopyObjectRequest;
+import software.amazon.awssdk.services.s3.model.ListMultipartUploadsResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.MetadataDirective;
 import software.amazon.awssdk.services.s3.model.MultipartUpload;
@@ -26,12 +28,20 @@ final class S3Store implements ObjectStore {
     private static final Duration COPY_TIMEOUT = Duration.ofMinutes(15);
     private static final Duration ABORT_TIMEOUT = Duration.ofMinutes(1);
 
+    /** How the store takes an ETag in {@code If-Match}. Ceph and DigitalOcean Spaces refuse the quotes that they send. */
+    private enum EtagForm {
+        UNKNOWN,
+        AS_SENT,
+        BARE
+    }
+
     private final String bucket;
     private final String prefix;
     private final S3Settings settings;
     private final S3Connection connection;
     private final boolean amazon;
     private volatile boolean conditionalCopy;
+    private volatile EtagForm etagForm;
 
     S3Store(StoreUrl.Bucket root, S3Settings settings) {
         this(root, settings, settings.text(S3Settings.ENDPOINT) == null && !S3Connection.hasAmbientEndpoint());
@@ -45,6 +55,7 @@ final class S3Store implements ObjectStore {
         this.connection = new S3Connection(settings);
         this.amazon = amazon;
         this.conditionalCopy = settings.conditionalWrites();
+        this.etagForm = amazon ? EtagForm.AS_SENT : EtagForm.UNKNOWN;
     }
 
     @Override
@@ -258,7 +269,9 @@ final class S3Store implements ObjectStore {
             request.contentMD5(S3Upload.base64(Digests.md5().digest(content)));
         }
         if (settings.conditionalWrites()) {
-            return put((version == null ? request.ifNoneMatch("*") : request.ifMatch(version)).build(), content);
+            return version == null
+                    ? put(request.ifNoneMatch("*").build(), content)
+                    : putIfMatch(key, version, request, content);
         }
         // With no help from the store, at least the threads of this JVM take turns.
         synchronized (("dev.landfall.lock " + url(path)).intern()) {
@@ -267,6 +280,28 @@ final class S3Store implements ObjectStore {
                     current == null ? version == null : current.version().equals(version);
             return expected && put(request.build(), content);
         }
+    }
+
+    /** The first swap that succeeds settles the ETag's form. */
+    private boolean putIfMatch(String key, String etag, PutObjectRequest.Builder request, byte[] content) {
+        String bare = etag.replace("\"", "");
+        EtagForm known = etagForm;
+        if (known != EtagForm.UNKNOWN) {
+            return put(request.ifMatch(known == EtagForm.BARE ? bare : etag).build(), content);
+        }
+        if (put(request.ifMatch(etag).build(), content)) {
+            etagForm = EtagForm.AS_SENT;
+            return true;
+        }
+        // A real conflict is not tried bare: a store that cannot parse that form might write unconditionally.
+        Versioned current = read(key);
+        if (current == null
+                || !current.version().equals(etag)
+                || !put(request.ifMatch(bare).build(), content)) {
+            return false;
+        }
+        etagForm = EtagForm.BARE;
+        return true;
     }
 
     private boolean put(PutObjectRequest request, byte[] content) {
@@ -331,17 +366,28 @@ final class S3Store implements ObjectStore {
 
     private List<MultipartUpload> unfinished(String folder) {
         String path = prefix + Keys.checkFolder(folder);
-        return call(
-                "list the uploads of",
-                path,
-                s3 ->
-                        s3
-                                .listMultipartUploadsPaginator(
-                                        request -> request.bucket(bucket).prefix(path))
-                                .uploads()
-                                .stream()
-                                .filter(upload -> upload.key().startsWith(path))
-                                .toList());
+        return call("list the uploads of", path, s3 -> {
+            List<MultipartUpload> ofBucket = amazon ? null : uploadsOfBucket(s3);
+            Stream<MultipartUpload> uploads = ofBucket != null
+                    ? ofBucket.stream()
+                    : s3
+                            .listMultipartUploadsPaginator(
+                                    request -> request.bucket(bucket).prefix(path))
+                            .uploads()
+                            .stream();
+            return uploads.filter(upload -> upload.key().startsWith(path)).toList();
+        });
+    }
+
+    /** MinIO lists uploads only for a whole key or for no prefix. Null if that is refused, or is more than a page. */
+    private @Nullable List<MultipartUpload> uploadsOfBucket(S3Client s3) {
+        try {
+            ListMultipartUploadsResponse page =
+                    s3.listMultipartUploads(request -> request.bucket(bucket).prefix(""));
+            return Boolean.TRUE.equals(page.isTruncated()) ? null : page.uploads();
+        } catch (S3Exception refused) {
+            return null;
+        }
     }
 
     /** Some stores give no time for an upload. It then counts as new. */

@@ -138,6 +138,8 @@ class S3RequestsIT {
         "400, ExpiredToken, true, ExpiredToken",
         "404, NotFound, true, HTTP 404",
         "403, AccessDenied, false, access is denied",
+        "403, InvalidObjectState, false, the object is archived. Restore it",
+        "403, ObjectNotInActiveTierError, false, the object is archived. Restore it",
         "404, NoSuchBucket, false, the bucket does not exist",
         "301, PermanentRedirect, false, Set s3.region"
     })
