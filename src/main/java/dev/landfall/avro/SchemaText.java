@@ -35,8 +35,8 @@ public final class SchemaText {
         }
         Schema schema;
         try {
-            references.forEach(parser::parse);
-            schema = parser.parse(text);
+            references.forEach(reference -> parser.parse(WholeNumbers.respell(reference)));
+            schema = parser.parse(WholeNumbers.respell(text));
         } catch (RuntimeException e) {
             String unknown = references.isEmpty() ? UnknownType.in(text) : null;
             if (unknown != null) {
@@ -70,7 +70,7 @@ public final class SchemaText {
     private static void checkDecimal(Schema schema) {
         for (String property : DecimalType.of(schema) == null ? List.<String>of() : List.of("precision", "scale")) {
             Object value = schema.getObjectProp(property);
-            if (value != null && !(value instanceof Number number && number.doubleValue() == number.intValue())) {
+            if (value != null && !(value instanceof Integer)) {
                 throw new BadValueException("not a valid Avro schema: a decimal's " + property
                         + " must be a whole number without quotes, not "
                         + (value == JsonProperties.NULL_VALUE ? "null" : JsonStep.show(value)));

@@ -112,6 +112,52 @@ class SchemaCommandsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"9.0", "9.00", "9e0", "9E+0", "90e-1", "0.9e1"})
+    void aWholeNumberIsTheSameHoweverItIsSpelt(String nine) {
+        String schema = record("{'name':'a','type':['null',{'type':'array','items':{'type':'map','values':"
+                + "{'type':'bytes','logicalType':'decimal','precision':N,'scale':N,'connect.version':N}}}]},"
+                + "{'name':'b','type':{'type':'fixed','name':'F','size':N,'logicalType':'decimal','precision':N}}");
+
+        assertThat(create(schema.replace(":N", ":" + nine)).result()).isEqualTo("1");
+        assertThat(create(schema.replace(":N", ":9")).result()).isEqualTo("1");
+        assertThat(catalog.resolve("standalone/1.avsc")).content().doesNotContainPattern("\\d[.eE]");
+    }
+
+    @Test
+    void defaultsAndOwnPropertiesAreComparedByValueAndStoredAsGiven() {
+        String schema = record("{'name':'a','type':{'type':'double','scale':%s},'default':%s}");
+
+        assertThat(create(schema.formatted("2.0", "0.0")).result()).isEqualTo("1");
+        assertThat(create(schema.formatted("2", "0")).result()).isEqualTo("1");
+        assertThat(create(schema.formatted("2", "-0.0")).result()).isEqualTo("2");
+        assertThat(create(schema.formatted("2.5", "0")).result()).isEqualTo("3");
+        assertThat(catalog.resolve("standalone/1.avsc")).content().contains("\"scale\" : 2.0");
+    }
+
+    @Test
+    void aFileThatHoldsAFractionKeepsItsId() throws IOException {
+        String schema = json("{'type':'bytes','logicalType':'decimal','precision':%s}");
+        Files.writeString(
+                Files.createDirectory(catalog.resolve("standalone")).resolve("4.avsc"), schema.formatted("9.0"));
+
+        assertThat(create(schema.formatted("9")).result()).isEqualTo("4");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'type':'bytes','logicalType':'decimal','precision':9.5}   | precision must be a whole number
+            {'type':'bytes','logicalType':'decimal','precision':1e10}  | precision must be a whole number
+            {'type':'bytes','logicalType':'decimal','precision':'9'}   | precision must be a whole number
+            {'type':'fixed','name':'F','size':2.5}                     | Invalid or no size
+            {'type':'fixed','name':'F','size':'2'}                     | Invalid or no size
+            'int','default':1.0                                        | Invalid default for field a
+            'long','default':1e3                                       | Invalid default for field a
+            """)
+    void refusesANumberThatIsNotWhole(String type, String reason) {
+        create(record("{'name':'a','type':" + type + "}")).assertFails(1, reason);
+    }
+
     @Test
     void refusesFilesThatItCannotReadExactly() throws IOException {
         schema("create", catalog, Files.writeString(other.resolve("a"), A, StandardCharsets.ISO_8859_1))
