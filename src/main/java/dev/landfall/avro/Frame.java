@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 public record Frame(int id, @Nullable UUID guid, int length) {
     private static final int ID_LENGTH = 5;
     private static final int GUID_LENGTH = 17;
-    private static final int SNIFFED_BYTES = 64;
 
-    public static Frame of(byte[] bytes) {
+    /** Null if the bytes do not start with a prefix. */
+    public static @Nullable Frame of(byte[] bytes) {
         if (bytes.length >= ID_LENGTH && bytes[0] == 0) {
             return new Frame(ByteBuffer.wrap(bytes).getInt(1), null, ID_LENGTH);
         }
@@ -25,7 +25,7 @@ public record Frame(int id, @Nullable UUID guid, int length) {
             ByteBuffer buffer = ByteBuffer.wrap(bytes);
             return new Frame(0, new UUID(buffer.getLong(1), buffer.getLong(9)), GUID_LENGTH);
         }
-        throw new BadValueException("it does not start with a schema ID: " + guess(bytes));
+        return null;
     }
 
     /** Starts a message. */
@@ -68,33 +68,5 @@ public record Frame(int id, @Nullable UUID guid, int length) {
     /** Names the schema for a message to a person. */
     public String describe() {
         return guid != null ? "schema GUID " + guid : "schema ID " + id;
-    }
-
-    private static String guess(byte[] bytes) {
-        if (bytes.length == 0) {
-            return "it is empty, so too short; a tombstone must be null";
-        }
-        if (bytes[0] == 0 || bytes[0] == 1) {
-            return "it is too short, with " + bytes.length + " bytes; a number needs a converter for numbers";
-        }
-        if (bytes.length > 3 && bytes[0] == 'O' && bytes[1] == 'b' && bytes[2] == 'j' && bytes[3] == 1) {
-            return "it is probably an Avro container file; send each of its records as a message";
-        }
-        int first = -1;
-        for (int i = 0; i < Math.min(bytes.length, SNIFFED_BYTES); i++) {
-            byte next = bytes[i];
-            if (next >= 0 && next < ' ' && next != '\t' && next != '\r' && next != '\n') {
-                return "it is probably Avro without a prefix, or another binary format; check the producer's serializer";
-            }
-            if (first < 0 && next > ' ') {
-                first = next;
-            }
-        }
-        if (first == '{' || first == '[' || first == '"') {
-            return "it is probably JSON; read it with org.apache.kafka.connect.json.JsonConverter";
-        }
-        return Utf8.isValid(bytes, 0, bytes.length)
-                ? "it is probably plain text; read it with org.apache.kafka.connect.storage.StringConverter"
-                : "it is probably another binary format; check the producer's serializer";
     }
 }

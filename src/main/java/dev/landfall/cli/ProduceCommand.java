@@ -45,7 +45,7 @@ final class ProduceCommand extends TopicCommand {
     public void run() {
         Schema schema;
         try (SchemaRegistry registry = Registries.open(registrySettings())) {
-            schema = registry.byId(schemaId, topic + "-value").parse(registry);
+            schema = registry.byIdToWrite(schemaId, topic + "-value").parse(registry);
         }
         try (InputStream in = counted(open(file))) {
             long size = !isStandardStream(file) && Files.isRegularFile(file) ? Files.size(file) : 0;

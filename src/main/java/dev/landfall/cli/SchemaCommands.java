@@ -21,6 +21,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.SchemaFormatter;
 import org.jspecify.annotations.Nullable;
@@ -98,8 +101,14 @@ final class SchemaCommands {
         @Option(names = "--id", paramLabel = "N", description = "Import the schema with this ID.")
         private @Nullable Integer id;
 
-        @Option(names = "--all", description = "Import every version of every subject.")
+        @Option(names = "--all", description = "Import every version of every subject of one context.")
         private boolean all;
+
+        @Option(
+                names = "--context",
+                paramLabel = "NAME",
+                description = "The Confluent registry's context, such as .eu (default: its default context).")
+        private @Nullable String context;
 
         @Override
         void run(Catalog catalog) {
@@ -113,7 +122,7 @@ final class SchemaCommands {
                 throw wrongUsage("--version needs --subject, and is a number from 1, or latest");
             }
             Map<String, Object> settings = settings();
-            settings.put(RegistrySettings.URL, registryUrl(from));
+            settings.put(RegistrySettings.URL, inContext(registryUrl(from)));
             SchemaImporter importer = new SchemaImporter(settings, catalog.registry(registry));
             if (subject != null) {
                 boolean latest = version == null || version.equals("latest");
@@ -126,6 +135,25 @@ final class SchemaCommands {
             importer.ids().forEach(out()::println);
             err().println("Imported " + count(importer.added(), "new schema") + " into " + registry + "; "
                     + (importer.ids().size() - importer.added()) + " already there.");
+        }
+
+        /** The server then applies the context to each subject and ID. */
+        private String inContext(String urls) {
+            if (context == null) {
+                return urls;
+            }
+            Matcher name = Pattern.compile(":?\\.?([\\w.-]*):?").matcher(context);
+            if (!name.matches()) {
+                throw wrongUsage("--context takes a name such as .eu");
+            }
+            if (urls.contains("/contexts/")) {
+                throw wrongUsage("--from names a context already; leave out --context");
+            }
+            return name.group(1).isEmpty()
+                    ? urls
+                    : Stream.of(urls.split(","))
+                            .map(url -> url.strip().replaceAll("/+$", "") + "/contexts/." + name.group(1))
+                            .collect(Collectors.joining(","));
         }
 
         private List<String> importAll(SchemaImporter importer) {

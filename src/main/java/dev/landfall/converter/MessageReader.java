@@ -45,31 +45,45 @@ final class MessageReader {
         this.settings = settings;
         this.schemas = schemas;
         this.metrics = metrics;
-        idHeader = settings.key ? "__key_schema_id" : "__value_schema_id";
+        idHeader = Framings.idHeader(settings.key);
     }
 
     SchemaAndValue read(String topic, @Nullable Headers headers, byte[] message) {
         Header header = headers == null ? null : headers.lastHeader(idHeader);
         byte[] prefix = header == null ? null : header.value();
-        Frame frame = prefix == null ? Frame.of(message) : frameIn(prefix);
-        Decoder decoder = route(topic, frame).decoder().value();
+        Frame frame = Frame.of(prefix == null ? message : prefix);
+        if (frame == null) {
+            throw new BadValueException(
+                    prefix == null
+                            ? "it does not start with a schema ID: "
+                                    + new Framings(settings.key, headers, message).withoutPrefix()
+                            : "its header " + idHeader
+                                    + " holds neither a schema ID nor a GUID; a connector that copied"
+                                    + " it needs header.converter=org.apache.kafka.connect.converters.ByteArrayConverter");
+        }
+        Decoder decoder = route(topic, frame, headers, message).decoder().value();
+        int bodyStart = prefix == null ? frame.length() : 0;
         try {
-            return decoder.decode(message, prefix == null ? frame.length() : 0);
+            return decoder.decode(message, bodyStart);
         } catch (BadValueException e) {
-            throw new BadValueException(e.getMessage() + " (read with " + frame.describe()
-                    + "; if the message is sound, that is probably another registry's ID)");
+            String cause = new Framings(settings.key, headers, message)
+                    .withUnreadableBody(frame, shorter -> decodes(decoder, shorter, bodyStart))
+                    .map(guess -> "it is probably " + guess)
+                    .orElse("if the message is sound, that is probably another registry's ID");
+            throw new BadValueException(e.getMessage() + " (read with " + frame.describe() + "; " + cause + ")");
         }
     }
 
-    private Frame frameIn(byte[] prefix) {
+    private static boolean decodes(Decoder decoder, byte[] message, int bodyStart) {
         try {
-            return Frame.of(prefix);
+            decoder.decode(message, bodyStart);
+            return true;
         } catch (BadValueException e) {
-            throw new BadValueException("its header " + idHeader + " holds neither a schema ID nor a GUID");
+            return false;
         }
     }
 
-    private Route route(String topic, Frame frame) {
+    private Route route(String topic, Frame frame, @Nullable Headers headers, byte[] message) {
         int place = frame.hashCode() & (RECENT_ROUTES - 1);
         Route route = recent[place];
         if (route == null
@@ -82,22 +96,28 @@ final class MessageReader {
         } else {
             metrics.cacheMisses.increment();
             Source source = new Source(topic, frame);
-            route = routes.put(source, new Route(source, plan(source)));
+            route = routes.put(source, new Route(source, plan(source, new Framings(settings.key, headers, message))));
         }
         recent[place] = route;
         return route;
     }
 
-    private Expiring<Decoder> plan(Source source) {
-        Found written = schemas.byFrame(source.frame(), source.topic());
+    private Expiring<Decoder> plan(Source source, Framings framings) {
+        Found written = schemas.byFrame(
+                source.frame(),
+                source.topic(),
+                () -> framings.withUnknownPrefix(source.frame())
+                        .map(guess -> "and the message is probably " + guess + ". The look-up gave")
+                        .orElse("so it is probably another registry's ID, or no ID at all"));
         if (!settings.useLatest) {
-            return Expiring.never(decoder(written));
+            return Expiring.never(decoder(written.schema(), written.version()));
         }
-        Expiring<Found> latest =
-                schemas.latest(settings.strategy.requiredSubject(source.topic(), settings.key, written.schema()));
-        Decoder decoder = decoder(latest.value());
         Schema from = written.schema();
+        Expiring<Found> latest =
+                schemas.latestToRead(settings.strategy.requiredSubject(source.topic(), settings.key, from));
         Schema to = latest.value().schema();
+        // As in Confluent's converter, the fields are the latest version's and the number is the message's own.
+        Decoder decoder = decoder(to, written.version());
         if (from.equals(to)) {
             return latest.carry(decoder);
         }
@@ -111,10 +131,9 @@ final class MessageReader {
     }
 
     /** Topics that share a schema share its Connect schema instance, which later steps compare by identity first. */
-    private Decoder decoder(Found found) {
-        Integer version = settings.format == PayloadFormat.STRUCT ? found.version() : null;
-        return decoders.get(
-                new Target(found.schema().toString(), version), target -> compileOrRefuse(found.schema(), version));
+    private Decoder decoder(Schema schema, @Nullable Integer subjectVersion) {
+        Integer version = settings.format == PayloadFormat.STRUCT ? subjectVersion : null;
+        return decoders.get(new Target(schema.toString(), version), target -> compileOrRefuse(schema, version));
     }
 
     /** A schema past the limits is found out once, not for each of its messages. */

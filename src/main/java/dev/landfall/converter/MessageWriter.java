@@ -169,14 +169,14 @@ final class MessageWriter {
     private Expiring<Found> chosen(@Nullable String subject) {
         if (settings.schemaId >= 0) {
             return chosenById.get(
-                    String.valueOf(subject), key -> Expiring.never(schemas.byId(settings.schemaId, subject)));
+                    String.valueOf(subject), key -> Expiring.never(schemas.byIdToWrite(settings.schemaId, subject)));
         }
         if (subject == null || !settings.useLatest) {
             throw new ConverterFailure(
                     "JSON has no schema of its own: set use.schema.id, or use.latest.version=true with TopicNameStrategy",
                     null);
         }
-        return schemas.latest(subject);
+        return schemas.latestToWrite(subject);
     }
 
     private Expiring<Plan> planJson(String topic) {

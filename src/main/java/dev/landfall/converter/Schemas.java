@@ -30,14 +30,23 @@ final class Schemas implements AutoCloseable {
     /** @param version in the subject, if known */
     record Found(int id, Schema schema, @Nullable Integer version) {}
 
-    private record Refusal(String reason, long since, long nanos) {}
+    private enum Side {
+        READ,
+        WRITE
+    }
+
+    private record Refusal(boolean missing, String reason, long since, long nanos) {
+        BadValueException explain(Supplier<String> ifMissing) {
+            return new BadValueException((missing ? ifMissing.get() : "") + reason);
+        }
+    }
 
     private final SchemaRegistry registry;
     private final ConverterSettings settings;
     private final ConverterMetrics metrics;
     private final Cache<List<Object>, Refusal> refusals = new Cache<>();
     private final Cache<List<Object>, Found> framed = new Cache<>();
-    private final Cache<String, Expiring<Found>> latest = new Cache<>();
+    private final Cache<List<Object>, Expiring<Found>> latest = new Cache<>();
     private final CountDownLatch closed = new CountDownLatch(1);
 
     Schemas(SchemaRegistry registry, ConverterSettings settings, ConverterMetrics metrics) {
@@ -46,13 +55,14 @@ final class Schemas implements AutoCloseable {
         this.metrics = metrics;
     }
 
-    Found byFrame(Frame frame, String topic) {
-        return framed.get(List.of(frame, topic), key -> fetch(frame, topic));
+    /** @param guess the likely cause, for the error if the registry lacks the schema */
+    Found byFrame(Frame frame, String topic, Supplier<String> guess) {
+        return framed.get(List.of(frame, topic), key -> fetch(frame, topic, guess));
     }
 
-    private Found fetch(Frame frame, String topic) {
+    private Found fetch(Frame frame, String topic, Supplier<String> guess) {
         String hint = settings.strategy.subject(topic, settings.key, null);
-        String missing = frame.describe() + " is unknown, so it is probably another registry's ID, or no ID at all: ";
+        Supplier<String> missing = () -> frame.describe() + " is unknown, " + guess.get() + ": ";
         return ask(List.of(frame, topic), missing, () -> {
             UUID guid = frame.guid();
             if (guid == null && frame.id() < 0) {
@@ -81,23 +91,31 @@ final class Schemas implements AutoCloseable {
         }
     }
 
-    Found byId(int id, @Nullable String subject) {
+    Found byIdToWrite(int id, @Nullable String subject) {
         return ask(
                 List.of(id, Optional.ofNullable(subject)),
-                "the schema with ID " + id + " is unknown: ",
-                () -> new Found(id, registry.byId(id, subject).parse(registry), null));
+                () -> "the schema with ID " + id + " is unknown: ",
+                () -> new Found(id, registry.byIdToWrite(id, subject).parse(registry), null));
     }
 
-    Expiring<Found> latest(String subject) {
-        Expiring<Found> known = latest.get(subject);
+    Expiring<Found> latestToRead(String subject) {
+        return latest(List.of(subject, Side.READ), () -> registry.version(subject, SchemaRegistry.LATEST));
+    }
+
+    Expiring<Found> latestToWrite(String subject) {
+        return latest(List.of(subject, Side.WRITE), () -> registry.latestToWrite(subject));
+    }
+
+    private Expiring<Found> latest(List<Object> question, Supplier<SchemaRegistry.SubjectVersion> call) {
+        Expiring<Found> known = latest.get(question);
         if (known != null && known.isFresh()) {
             return known;
         }
-        Found found = ask(List.of(subject), "use.latest.version finds no schema: ", () -> {
-            SchemaRegistry.SubjectVersion version = registry.version(subject, SchemaRegistry.LATEST);
+        Found found = ask(question, () -> "use.latest.version finds no schema: ", () -> {
+            SchemaRegistry.SubjectVersion version = call.get();
             return new Found(version.schema().id(), version.schema().parse(registry), version.version());
         });
-        return latest.put(subject, Expiring.after(settings.latestTtlSeconds, found));
+        return latest.put(question, Expiring.after(settings.latestTtlSeconds, found));
     }
 
     /** Registers the schema or looks it up, as the settings say. */
@@ -105,24 +123,23 @@ final class Schemas implements AutoCloseable {
         String text = schema.toString();
         return ask(
                 List.of(subject, text),
-                "auto.register.schemas is false, and the subject " + subject + " lacks the record's schema: ",
+                () -> "auto.register.schemas is false, and the subject " + subject + " lacks the record's schema: ",
                 () -> settings.autoRegister ? registry.register(subject, text) : registry.lookUp(subject, text));
     }
 
-    private <T> T ask(List<Object> question, String ifMissing, Supplier<T> call) {
+    private <T> T ask(List<Object> question, Supplier<String> ifMissing, Supplier<T> call) {
         Refusal earlier = refusals.get(question);
         if (earlier != null && System.nanoTime() - earlier.since() < earlier.nanos()) {
-            throw new BadValueException(earlier.reason());
+            throw earlier.explain(ifMissing);
         }
         try {
             return waitFor(call);
         } catch (RegistryException | BadValueException e) {
             boolean missing =
                     e instanceof RegistryException refusal && refusal.kind() == RegistryException.Kind.NOT_FOUND;
-            String reason = (missing ? ifMissing : "") + e.getMessage();
             long nanos = earlier == null ? FIRST_REFUSAL_NANOS : Math.min(2 * earlier.nanos(), LONGEST_REFUSAL_NANOS);
-            refusals.put(question, new Refusal(reason, System.nanoTime(), nanos));
-            throw new BadValueException(reason);
+            throw refusals.put(question, new Refusal(missing, String.valueOf(e.getMessage()), System.nanoTime(), nanos))
+                    .explain(ifMissing);
         }
     }
 

@@ -9,19 +9,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Confluent's Schema Registry, or anything with its REST API. Reading needs only GET. */
 public final class ConfluentRegistry implements SchemaRegistry {
     private static final String WITH_DELETED = "?deleted=true";
-    private static final Pattern CONTEXT = Pattern.compile("^:\\.[^:]*:");
 
     private @Nullable RestClient client;
     private String normalize = "";
 
     /** A subject and version that hold a schema. */
     record Use(String subject, int version) {}
+
+    /**
+     * A schema with its rules, before they are checked.
+     *
+     * @param version 0 unless it was asked for by its subject
+     */
+    record Served(RegisteredSchema schema, int version, Transforms transforms) {
+        Served toRead() {
+            transforms.requireReadable();
+            return this;
+        }
+
+        Served toWrite() {
+            transforms.requireWritable();
+            return this;
+        }
+
+        SubjectVersion in(String subject) {
+            return new SubjectVersion(subject, version, schema);
+        }
+    }
 
     @Override
     public String type() {
@@ -37,17 +56,45 @@ public final class ConfluentRegistry implements SchemaRegistry {
 
     @Override
     public RegisteredSchema byId(int id, @Nullable String subject) {
-        return schema(id, getSchema("/schemas/ids/" + id + subjectQuery(subject)));
+        return fetch(id, subject).toRead().schema();
+    }
+
+    @Override
+    public RegisteredSchema byIdToWrite(int id, @Nullable String subject) {
+        return fetch(id, subject).toWrite().schema();
     }
 
     @Override
     public RegisteredSchema byGuid(UUID guid) {
-        JsonNode reply = getSchema("/schemas/guids/" + guid);
-        return schema(reply.path("id").asInt(), reply);
+        try {
+            JsonNode reply = getSchema("/schemas/guids/" + guid);
+            return served(reply.path("id").asInt(), 0, reply).toRead().schema();
+        } catch (RegistryException e) {
+            // An older registry answers as it does to any wrong path, which cannot be told from a proxy's outage.
+            throw e.kind() != RegistryException.Kind.UNAVAILABLE
+                    ? e
+                    : RegistryException.unavailable(
+                            e.getMessage() + " (a message that starts with byte 1 names its schema by a GUID, which"
+                                    + " needs Confluent's registry 8 or later)",
+                            e);
+        }
     }
 
     @Override
     public SubjectVersion version(String subject, int version) {
+        return fetch(subject, version).toRead().in(subject);
+    }
+
+    @Override
+    public SubjectVersion latestToWrite(String subject) {
+        return fetch(subject, LATEST).toWrite().in(subject);
+    }
+
+    Served fetch(int id, @Nullable String subject) {
+        return served(id, 0, getSchema(idPath(id, subject)));
+    }
+
+    Served fetch(String subject, int version) {
         String path = "/subjects/" + encode(subject) + "/versions/" + (version == LATEST ? "latest" : version);
         JsonNode reply;
         try {
@@ -59,17 +106,14 @@ public final class ConfluentRegistry implements SchemaRegistry {
             // Old messages and references still need a version that was soft-deleted.
             reply = getSchema(path + WITH_DELETED);
         }
-        return new SubjectVersion(
-                subject,
-                reply.path("version").asInt(version),
-                schema(reply.path("id").asInt(), reply));
+        return served(reply.path("id").asInt(), reply.path("version").asInt(version), reply);
     }
 
     @Override
     public @Nullable Integer versionOf(int id, String subject) {
         return uses(id, subject).stream()
                 .filter(use -> use.subject().equals(subject)
-                        || CONTEXT.matcher(use.subject()).replaceFirst("").equals(subject))
+                        || Context.unqualified(use.subject()).equals(subject))
                 .map(Use::version)
                 .max(Integer::compare)
                 .orElse(null);
@@ -90,20 +134,28 @@ public final class ConfluentRegistry implements SchemaRegistry {
 
     @Override
     public int register(String subject, String schema) {
-        return post("/subjects/" + encode(subject) + "/versions", schema);
+        return post("/subjects/" + encode(subject) + "/versions", subject, schema);
     }
 
     @Override
     public int lookUp(String subject, String schema) {
-        return post("/subjects/" + encode(subject), schema);
+        return post("/subjects/" + encode(subject), subject, schema);
     }
 
-    List<Use> everyVersion(boolean withDeleted) {
+    /** The subjects of every context, unless the URL names one. */
+    List<String> subjects(boolean withDeleted) {
+        return getList("/subjects" + (withDeleted ? WITH_DELETED : ""))
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    List<Use> everyVersion(List<String> subjects, boolean withDeleted) {
         String query = withDeleted ? WITH_DELETED : "";
         List<Use> all = new ArrayList<>();
-        for (JsonNode subject : getList("/subjects" + query)) {
-            getList("/subjects/" + encode(subject.asText()) + "/versions" + query)
-                    .forEach(version -> all.add(new Use(subject.asText(), version.asInt())));
+        for (String subject : subjects) {
+            getList("/subjects/" + encode(subject) + "/versions" + query)
+                    .forEach(version -> all.add(new Use(subject, version.asInt())));
         }
         return all;
     }
@@ -116,44 +168,46 @@ public final class ConfluentRegistry implements SchemaRegistry {
         return client().call(path, null, JsonNode::isArray);
     }
 
-    private int post(String path, String schema) {
-        return client().call(
+    private int post(String path, String subject, String schema) {
+        JsonNode reply = client().call(
                         path + normalize,
                         Json.object().put("schema", schema),
-                        reply -> reply.path("id").isInt())
-                .get("id")
-                .intValue();
+                        answer -> answer.path("id").isInt());
+        int id = reply.get("id").intValue();
+        Transforms.in(reply.has("schema") || reply.has("ruleSet") ? reply : fetchBack(id, subject))
+                .requireWritable();
+        return id;
+    }
+
+    /** For a reply of only the ID. Best effort: a writer's login may not be allowed to read. */
+    private JsonNode fetchBack(int id, String subject) {
+        try {
+            return getSchema(idPath(id, subject));
+        } catch (RegistryException e) {
+            return Json.object();
+        }
     }
 
     private RestClient client() {
         return Objects.requireNonNull(client, "configure was not called");
     }
 
-    private static RegisteredSchema schema(int id, JsonNode reply) {
+    private static Served served(int id, int version, JsonNode reply) {
         String type = reply.path("schemaType").asText("AVRO");
         if (!type.equals("AVRO")) {
             throw RegistryException.refused("the schema is " + type + ", not Avro; use a converter for " + type);
         }
-        for (JsonNode rules : List.of(reply.at("/ruleSet/domainRules"), reply.at("/ruleSet/encodingRules"))) {
-            for (JsonNode rule : rules) {
-                if (rule.path("kind").asText().equals("TRANSFORM")
-                        && !rule.path("disabled").asBoolean()) {
-                    throw RegistryException.misconfigured("the schema has the rule " + rule.path("name")
-                            + ", which changes values; Landfall runs no rules, so use Confluent's converter here");
-                }
-            }
-        }
-        String context = CONTEXT.matcher(reply.path("subject").asText())
-                .results()
-                .map(match -> match.group())
-                .findFirst()
-                .orElse("");
+        String holder = reply.path("subject").asText();
         List<Reference> references = Json.references(reply).stream()
-                .map(reference -> CONTEXT.matcher(reference.subject()).find()
-                        ? reference
-                        : new Reference(reference.name(), context + reference.subject(), reference.version()))
+                .map(reference -> new Reference(
+                        reference.name(), Context.qualifiedLike(holder, reference.subject()), reference.version()))
                 .toList();
-        return new RegisteredSchema(id, reply.get("schema").asText(), references);
+        return new Served(
+                new RegisteredSchema(id, reply.get("schema").asText(), references), version, Transforms.in(reply));
+    }
+
+    private static String idPath(int id, @Nullable String subject) {
+        return "/schemas/ids/" + id + subjectQuery(subject);
     }
 
     private static String subjectQuery(@Nullable String subject) {

@@ -1,6 +1,7 @@
 package dev.landfall.registry;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.registry.ConfluentRegistry.Served;
 import dev.landfall.registry.RegistryException.Kind;
 import java.util.Map;
 import java.util.Objects;
@@ -42,7 +43,12 @@ final class MirroredRegistry implements SchemaRegistry {
 
     @Override
     public RegisteredSchema byId(int id, @Nullable String subject) {
-        return ask(() -> mirror(remote.byId(id, subject)), () -> trusted(folder().get(id)));
+        return fetch(id, subject).toRead().schema();
+    }
+
+    @Override
+    public RegisteredSchema byIdToWrite(int id, @Nullable String subject) {
+        return fetch(id, subject).toWrite().schema();
     }
 
     @Override
@@ -69,19 +75,12 @@ final class MirroredRegistry implements SchemaRegistry {
 
     @Override
     public SubjectVersion version(String subject, int version) {
-        return ask(
-                () -> {
-                    SubjectVersion found = remote.version(subject, version);
-                    mirror(found.schema());
-                    copy(() -> folder().addVersion(
-                                    subject, found.version(), found.schema().id()));
-                    return found;
-                },
-                () -> {
-                    SubjectVersion found = folder().version(subject, version);
-                    trusted(found.schema());
-                    return found;
-                });
+        return fetch(subject, version).toRead().in(subject);
+    }
+
+    @Override
+    public SubjectVersion latestToWrite(String subject) {
+        return fetch(subject, LATEST).toWrite().in(subject);
     }
 
     @Override
@@ -126,11 +125,44 @@ final class MirroredRegistry implements SchemaRegistry {
         return id;
     }
 
-    private RegisteredSchema mirror(RegisteredSchema schema) {
+    private Served fetch(int id, @Nullable String subject) {
+        return ask(
+                () -> {
+                    Served served = remote.fetch(id, subject);
+                    mirror(served);
+                    return served;
+                },
+                () -> trusted(folder().get(id), 0));
+    }
+
+    private Served fetch(String subject, int version) {
+        return ask(
+                () -> {
+                    Served served = remote.fetch(subject, version);
+                    if (mirror(served)) {
+                        copy(() -> folder().addVersion(
+                                        subject,
+                                        served.version(),
+                                        served.schema().id()));
+                    }
+                    return served;
+                },
+                () -> {
+                    SubjectVersion found = folder().version(subject, version);
+                    return trusted(found.schema(), found.version());
+                });
+    }
+
+    /** False for a schema with a rule for readers. That is never copied, so a catalog's reader need not look for rules. */
+    private boolean mirror(Served served) {
+        if (served.transforms().onRead() != null) {
+            return false;
+        }
+        RegisteredSchema schema = served.schema();
         copy(() -> {
             SchemaImporter.declareImported(folder());
             try {
-                folder().keep(schema);
+                folder().keep(schema, served.transforms().onWrite());
             } catch (RegistryException e) {
                 if (e.kind() == Kind.REFUSED) {
                     folder().addNote(conflictFile(schema.id()), Json.document().put("schema", schema.text()));
@@ -138,16 +170,16 @@ final class MirroredRegistry implements SchemaRegistry {
                 throw e;
             }
         });
-        return schema;
+        return true;
     }
 
     /** An ID that has meant two schemas, as in two contexts or after a registry was rebuilt, is not guessed at. */
-    private RegisteredSchema trusted(RegisteredSchema schema) {
+    private Served trusted(RegisteredSchema schema, int version) {
         if (folder().note(conflictFile(schema.id())) != null) {
             throw RegistryException.refused("the registry has served another schema under ID " + schema.id());
         }
         folder().parse(schema);
-        return schema;
+        return new Served(schema, version, folder().transforms(schema.id()));
     }
 
     private <T> T ask(Supplier<T> fromRemote, Supplier<T> fromCatalog) {

@@ -27,8 +27,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * registry.json                   type, tracked, compatibility
+ * context.json                    the Confluent context that its schemas were imported from, if any
  * 7.avsc                          the schema with ID 7
  * 7.references.json               the schemas it refers to, if any; written before it
+ * 7.rules.json                    the rule that an imported schema has for writers, if any; written before it
  * subjects/orders-value/2.json    the ID of version 2; written after the schema
  * </pre>
  */
@@ -38,6 +40,7 @@ public final class RegistryFolder {
     private static final Pattern VERSION_FILE = Pattern.compile(NUMBER + "\\.json");
     private static final Pattern SUBJECT_FILE = Pattern.compile("((?:[^/%]|%\\p{XDigit}{2})++)/" + NUMBER + "\\.json");
     private static final String SETTINGS_FILE = "registry.json";
+    private static final String RULES_SUFFIX = ".rules.json";
 
     /** @param tracked whether an update set takes this registry's schemas */
     public record Settings(String type, boolean tracked, Compatibility compatibility) {}
@@ -173,17 +176,38 @@ public final class RegistryFolder {
         return catalog.create(key(schema.id() + ".avsc"), text.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** Stores a schema under the ID it has, and says whether it is new. Refuses if the ID means another schema. */
-    boolean keep(RegisteredSchema schema) {
+    /**
+     * Stores a schema under the ID it has, and says whether it is new. Refuses if the ID means another schema.
+     *
+     * @param writeRule the name of a rule that the schema's writers must run, if any
+     */
+    boolean keep(RegisteredSchema schema, @Nullable String writeRule) {
         RegisteredSchema stored = find(schema.id());
-        if (stored == null && add(schema)) {
-            return true;
+        if (stored != null) {
+            requireSame(schema, stored);
         }
-        if (!Sameness.of(schema).equals(Sameness.of(stored != null ? stored : get(schema.id())))) {
+        if (writeRule != null) {
+            addNote(schema.id() + RULES_SUFFIX, Json.document().put(Transforms.WRITE_RULE, writeRule));
+        }
+        boolean added = stored == null && add(schema);
+        if (stored == null && !added) {
+            requireSame(schema, get(schema.id()));
+        }
+        return added;
+    }
+
+    private void requireSame(RegisteredSchema schema, RegisteredSchema stored) {
+        if (!Sameness.of(schema).equals(Sameness.of(stored))) {
             throw RegistryException.refused("ID " + schema.id() + " is taken by another schema in the registry " + name
                     + ", and an ID never changes meaning");
         }
-        return false;
+    }
+
+    /** A catalog holds no schema with a rule for readers. */
+    Transforms transforms(int id) {
+        ObjectNode rules = note(id + RULES_SUFFIX);
+        return new Transforms(
+                null, rules == null ? null : rules.path(Transforms.WRITE_RULE).textValue());
     }
 
     /** Each subject's IDs, by version. */
@@ -255,7 +279,7 @@ public final class RegistryFolder {
         return file == null ? null : file.path("id").asInt();
     }
 
-    /** Reads one of the files that a mirror keeps beside the schemas. */
+    /** Reads one of the files that a mirror or an import keeps beside the schemas. */
     @Nullable
     ObjectNode note(String file) {
         return catalog.readDocument(key(file));

@@ -83,7 +83,7 @@ public final class SchemaCreator {
             if (folder.find(wantedId) == null) {
                 prepareForNewId();
             }
-            folder.keep(new RegisteredSchema(wantedId, schema.toString()));
+            folder.keep(new RegisteredSchema(wantedId, schema.toString()), null);
             return wantedId;
         }
         NavigableSet<Integer> ids = folder.ids();

@@ -32,6 +32,16 @@ public interface SchemaRegistry extends AutoCloseable {
         throw RegistryException.notFound("the " + type() + " registry has no subjects");
     }
 
+    /** As {@link #byId}, for a writer. Override it if some schemas may be used for only reading or only writing. */
+    default RegisteredSchema byIdToWrite(int id, @Nullable String subject) {
+        return byId(id, subject);
+    }
+
+    /** As {@link #version} with {@link #LATEST}, for a writer. */
+    default SubjectVersion latestToWrite(String subject) {
+        return version(subject, LATEST);
+    }
+
     /** The version under which the subject holds the schema, or null if it does not or if that cannot be learnt now. */
     default @Nullable Integer versionOf(int id, String subject) {
         return null;

@@ -29,6 +29,11 @@ public final class StandaloneRegistry implements SchemaRegistry {
     }
 
     @Override
+    public RegisteredSchema byIdToWrite(int id, @Nullable String subject) {
+        return byId(writable(id), subject);
+    }
+
+    @Override
     public RegisteredSchema byGuid(UUID guid) {
         return MirroredRegistry.mirroredByGuid(opened().folder(), guid);
     }
@@ -41,18 +46,30 @@ public final class StandaloneRegistry implements SchemaRegistry {
     }
 
     @Override
+    public SubjectVersion latestToWrite(String subject) {
+        SubjectVersion found = version(subject, LATEST);
+        writable(found.schema().id());
+        return found;
+    }
+
+    @Override
     public @Nullable Integer versionOf(int id, String subject) {
         return opened().folder().versionOf(id, subject);
     }
 
     @Override
     public int register(String subject, String schema) {
-        return opened().creator().create(schema, null, subject);
+        // In the registry that a rule came from, the subject's next version would inherit it.
+        Map.Entry<Integer, Integer> latest = opened().folder().versions(subject).lastEntry();
+        if (latest != null) {
+            writable(latest.getValue());
+        }
+        return writable(opened().creator().create(schema, null, subject));
     }
 
     @Override
     public int lookUp(String subject, String schema) {
-        return opened().creator().lookUp(subject, schema);
+        return writable(opened().creator().lookUp(subject, schema));
     }
 
     @Override
@@ -66,6 +83,11 @@ public final class StandaloneRegistry implements SchemaRegistry {
     private RegisteredSchema checked(RegisteredSchema schema) {
         opened().folder().parse(schema);
         return schema;
+    }
+
+    private int writable(int id) {
+        opened().folder().transforms(id).requireWritable();
+        return id;
     }
 
     private Opened opened() {

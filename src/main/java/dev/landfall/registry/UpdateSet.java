@@ -6,12 +6,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.avro.BadValueException;
 import dev.landfall.registry.RegisteredSchema.Reference;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** The schemas of a catalog's tracked registries, as one file that moves them to another environment. */
 public final class UpdateSet {
@@ -21,7 +23,21 @@ public final class UpdateSet {
     private record Version(String subject, int version, int id) {}
 
     private record Part(
-            String name, ObjectNode settings, SortedMap<Integer, RegisteredSchema> schemas, List<Version> versions) {
+            String name,
+            ObjectNode settings,
+            SortedMap<Integer, RegisteredSchema> schemas,
+            Map<Integer, String> writeRules,
+            List<Version> versions) {
+        Part(String name, ObjectNode settings) {
+            this(name, settings, new TreeMap<>(), new HashMap<>(), new ArrayList<>());
+        }
+
+        void noteWriteRule(int id, @Nullable String rule) {
+            if (rule != null) {
+                writeRules.put(id, rule);
+            }
+        }
+
         RegisteredSchema resolve(Reference reference) {
             return versions.stream()
                     .filter(v -> v.subject().equals(reference.subject()) && v.version() == reference.version())
@@ -43,13 +59,15 @@ public final class UpdateSet {
         for (RegistryFolder folder : catalog.registries()) {
             RegistryFolder.Settings settings = folder.settings();
             if (settings.tracked()) {
-                Part part =
-                        new Part(folder.name(), RegistryFolder.toJson(settings), new TreeMap<>(), new ArrayList<>());
+                Part part = new Part(folder.name(), RegistryFolder.toJson(settings));
                 // Versions first: each is written after its schema, so none can name a schema that the set lacks.
                 folder.subjects()
                         .forEach((subject, versions) -> versions.forEach(
                                 (version, id) -> part.versions().add(new Version(subject, version, id))));
-                folder.ids().forEach(id -> part.schemas().put(id, folder.get(id)));
+                for (int id : folder.ids()) {
+                    part.schemas().put(id, folder.get(id));
+                    part.noteWriteRule(id, folder.transforms(id).onWrite());
+                }
                 check(part);
                 parts.add(part);
             }
@@ -67,11 +85,12 @@ public final class UpdateSet {
         for (JsonNode registry : Json.parseDocument(file, "the update set").path("registries")) {
             String name = registry.path("name").asText();
             require(Catalog.isRegistryName(name) && names.add(name), "a registry's name is invalid or repeated");
-            Part part = new Part(name, (ObjectNode) registry, new TreeMap<>(), new ArrayList<>());
+            Part part = new Part(name, (ObjectNode) registry);
             for (JsonNode schema : registry.path("schemas")) {
                 int id = positive(schema, "id");
                 var parsed = new RegisteredSchema(id, schema.path("schema").toString(), Json.references(schema));
                 require(part.schemas().put(id, parsed) == null, name + " has ID " + id + " twice");
+                part.noteWriteRule(id, schema.path(Transforms.WRITE_RULE).textValue());
             }
             for (JsonNode version : registry.path("versions")) {
                 part.versions()
@@ -126,8 +145,11 @@ public final class UpdateSet {
                     registries.addObject().put("name", part.name()).setAll(part.settings());
             ArrayNode schemas = registry.putArray("schemas");
             for (RegisteredSchema schema : part.schemas().values()) {
-                Json.withReferences(schemas.addObject().put("id", schema.id()), schema.references())
-                        .set("schema", Json.schemaTree(schema.text()));
+                ObjectNode entry = schemas.addObject().put("id", schema.id());
+                if (part.writeRules().containsKey(schema.id())) {
+                    entry.put(Transforms.WRITE_RULE, part.writeRules().get(schema.id()));
+                }
+                Json.withReferences(entry, schema.references()).set("schema", Json.schemaTree(schema.text()));
             }
             ArrayNode versions = registry.putArray("versions");
             part.versions()
@@ -176,7 +198,9 @@ public final class UpdateSet {
         for (Part part : parts) {
             RegistryFolder folder = catalog.registry(part.name());
             folder.declare(folder.settings(part.settings()));
-            part.schemas().values().forEach(folder::keep);
+            part.schemas()
+                    .forEach((id, schema) ->
+                            folder.keep(schema, part.writeRules().get(id)));
             for (Version version : part.versions()) {
                 if (!folder.addVersion(version.subject(), version.version(), version.id())) {
                     throw RegistryException.refused(describe(part, version) + " was taken while the set was applied");

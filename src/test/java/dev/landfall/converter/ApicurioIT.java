@@ -14,8 +14,12 @@ import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Date;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -24,6 +28,8 @@ import org.apache.kafka.connect.data.Timestamp;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.storage.Converter;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A real registry, and another project's converter. */
 class ApicurioIT {
@@ -50,6 +56,31 @@ class ApicurioIT {
 
     @Test
     void eachReadsWhatTheOtherWrote() throws Exception {
+        Map<String, String> asConfluent = Map.of(
+                "apicurio.registry.as-confluent", "true",
+                "apicurio.registry.use-id", "contentId",
+                "apicurio.registry.headers.enabled", "false");
+        withTheirs(asConfluent, theirs -> {
+            assertCarries(theirs, converter(settings), "interop-theirs");
+            assertCarries(converter(settings), theirs, "interop-ours");
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, Apicurio's 8-byte ID", "true, apicurio.registry.headers.enabled=false"})
+    void theirOwnFramingsAreNamed(String inHeaders, String cause) throws Exception {
+        withTheirs(Map.of("apicurio.registry.headers.enabled", inHeaders), theirs -> {
+            Headers headers = new RecordHeaders();
+            Struct line = new Struct(LINE).put("price", new BigDecimal("1.25"));
+            byte[] message = theirs.fromConnectData("interop-framing", headers, LINE, line);
+
+            assertThatThrownBy(() -> converter(settings).toConnectData("interop-framing", headers, message))
+                    .isInstanceOf(DataException.class)
+                    .hasMessageContaining(cause);
+        });
+    }
+
+    private void withTheirs(Map<String, String> framing, Consumer<Converter> test) throws Exception {
         List<URL> jars = new ArrayList<>();
         for (File jar : Downloads.folder("apicurio-converter").toFile().listFiles()) {
             jars.add(jar.toURI().toURL());
@@ -61,16 +92,11 @@ class ApicurioIT {
             Converter theirs = (Converter) loader.loadClass("io.apicurio.registry.utils.converter.AvroConverter")
                     .getConstructor()
                     .newInstance();
-            theirs.configure(
-                    Map.of(
-                            "apicurio.registry.url", registry.nativeUrl(),
-                            "apicurio.registry.auto-register", "true",
-                            "apicurio.registry.as-confluent", "true",
-                            "apicurio.registry.use-id", "contentId",
-                            "apicurio.registry.headers.enabled", "false"),
-                    false);
-            assertCarries(theirs, converter(settings), "interop-theirs");
-            assertCarries(converter(settings), theirs, "interop-ours");
+            Map<String, String> all = new HashMap<>(framing);
+            all.put("apicurio.registry.url", registry.nativeUrl());
+            all.put("apicurio.registry.auto-register", "true");
+            theirs.configure(all, false);
+            test.accept(theirs);
         } finally {
             thread.setContextClassLoader(own);
         }

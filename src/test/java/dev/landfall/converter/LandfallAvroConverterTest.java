@@ -176,6 +176,30 @@ class LandfallAvroConverterTest {
     }
 
     @Test
+    void aMessageReadAsTheLatestVersionKeepsItsOwnVersionNumber() {
+        create(ONE_INT);
+        create(record("{'name':'a','type':'int'},{'name':'b','type':'int','default':5}"));
+        var converter = converter("use.latest.version", "true");
+        SchemaAndValue old = converter.toConnectData("t", message(1, "02"));
+
+        assertThat(old.value()).hasToString("Struct{a=1,b=5}");
+        assertThat(old.schema().version()).isEqualTo(1);
+        assertThat(converter.toConnectData("t", message(2, "0204")).schema().version())
+                .isEqualTo(2);
+    }
+
+    /** The sink reads the scale from this text. */
+    @Test
+    void aScaleSpeltAsAFractionIsPassedOnWhole() {
+        String decimal = json("{'type':'bytes','logicalType':'decimal','precision':%s,'scale':%s}");
+        var converter = InlineRegistry.converter(decimal.formatted("9.0", "2.0"), "avro");
+
+        assertThat(RawAvro.avroSchemaText(
+                        converter.toConnectData("t", message(1, "01")).schema()))
+                .isEqualTo(decimal.formatted(9, 2));
+    }
+
+    @Test
     void anIncompatibleSchemaIsABadRecord() {
         create(ONE_INT);
 

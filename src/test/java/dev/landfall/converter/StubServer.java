@@ -11,19 +11,19 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
 /** An HTTP server for what the tests' real registry lacks: logins, TLS, contexts, GUIDs and faults. */
-final class StubServer implements AutoCloseable {
+public final class StubServer implements AutoCloseable {
     static final InetSocketAddress ANY_PORT = new InetSocketAddress("127.0.0.1", 0);
-    static final Reply NO_SCHEMA = new Reply(404, "{\"error_code\":40403,\"message\":\"Schema not found\"}");
+    public static final Reply NO_SCHEMA = new Reply(404, "{\"error_code\":40403,\"message\":\"Schema not found\"}");
 
-    record Request(String method, String target, Headers headers, String body) {}
+    public record Request(String method, String target, Headers headers, String body) {}
 
-    record Reply(int status, String body) {}
+    public record Reply(int status, String body) {}
 
     final List<Request> requests = new CopyOnWriteArrayList<>();
     volatile Function<Request, Reply> handler;
     private final HttpServer server;
 
-    StubServer(Function<Request, Reply> handler) throws IOException {
+    public StubServer(Function<Request, Reply> handler) throws IOException {
         this(HttpServer.create(ANY_PORT, 0), handler);
     }
 
@@ -61,7 +61,7 @@ final class StubServer implements AutoCloseable {
         return server.getAddress().getPort();
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + port();
     }
 

@@ -1,0 +1,53 @@
+package dev.landfall.registry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules of a Confluent schema that change values, such as field encryption. Landfall runs no rules, so each side
+ * must stop at one that it would have to run: a writer would send protected fields in clear, and a reader would pass on
+ * ciphertext.
+ *
+ * @param onRead the name of one such rule for readers, if there is any
+ * @param onWrite the same for writers
+ */
+record Transforms(@Nullable String onRead, @Nullable String onWrite) {
+    /** The key of {@link #onWrite} in a catalog and in an update set. */
+    static final String WRITE_RULE = "writeRule";
+
+    static Transforms in(JsonNode reply) {
+        return new Transforms(first(reply, "READ"), first(reply, "WRITE"));
+    }
+
+    /** A rule that does not give its kind or its mode is taken for the one that does most. */
+    private static @Nullable String first(JsonNode reply, String side) {
+        for (JsonNode rules : List.of(reply.at("/ruleSet/domainRules"), reply.at("/ruleSet/encodingRules"))) {
+            for (JsonNode rule : rules) {
+                if (rule.path("kind").asText("TRANSFORM").equals("TRANSFORM")
+                        && rule.path("mode").asText("WRITEREAD").contains(side)
+                        && !rule.path("disabled").asBoolean()) {
+                    return rule.path("name").asText();
+                }
+            }
+        }
+        return null;
+    }
+
+    void requireReadable() {
+        if (onRead != null) {
+            throw RegistryException.misconfigured(explain(onRead, "read"));
+        }
+    }
+
+    void requireWritable() {
+        if (onWrite != null) {
+            throw RegistryException.misconfigured(explain(onWrite, "written"));
+        }
+    }
+
+    private static String explain(String rule, String side) {
+        return "the schema has the rule \"" + rule + "\", which changes values when they are " + side
+                + "; Landfall runs no rules, so use Confluent's converter here";
+    }
+}
