@@ -3,6 +3,7 @@ package dev.landfall.input;
 import dev.landfall.avro.BadValueException;
 import dev.landfall.avro.BinaryReader;
 import dev.landfall.avro.Limits;
+import dev.landfall.avro.WindowedKey;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +27,11 @@ final class AvroDocument implements Document {
 
     static void requireEnd(BinaryReader in) {
         if (in.remaining() > 0) {
-            throw new BadValueException(
-                    in.remaining() + " bytes follow the value, so it was probably written with another schema");
+            WindowedKey windowed = WindowedKey.leftIn(in);
+            throw new BadValueException(in.remaining() + " bytes follow the value, so it "
+                    + (windowed == null
+                            ? "was probably written with another schema"
+                            : "is probably " + windowed.explain()));
         }
     }
 
