@@ -8,9 +8,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** What one run of the command, in this JVM, gave. */
-record Cli(int exitCode, String out, String err) {
+public record Cli(int exitCode, String out, String err) {
 
-    static Cli run(Object... arguments) {
+    public static Cli run(Object... arguments) {
         return run(new byte[0], false, arguments);
     }
 
@@ -23,12 +23,12 @@ record Cli(int exitCode, String out, String err) {
     }
 
     /** The results of a run that must succeed. */
-    String result() {
+    public String result() {
         assertThat(exitCode).as(err).isZero();
         return out.strip();
     }
 
-    void assertFails(int expectedExitCode, String... reasons) {
+    public void assertFails(int expectedExitCode, String... reasons) {
         assertThat(err).contains(reasons).doesNotContain("\tat ");
         assertThat(exitCode).isEqualTo(expectedExitCode);
     }
