@@ -41,6 +41,7 @@ public final class Committer {
     private final TableName table;
     private final Set<String> seenPublished = new HashSet<>();
     private final CaseClashes caseClashes;
+    private final MergedSources mergedSources;
     private int lostRaces;
 
     public Committer(Target target, LandingOptions options, TableName table) {
@@ -48,6 +49,7 @@ public final class Committer {
         this.options = options;
         this.table = table;
         this.caseClashes = new CaseClashes(table);
+        this.mergedSources = new MergedSources(table);
     }
 
     /** Blocks until every record of the batch is in a published file. */
@@ -102,6 +104,7 @@ public final class Committer {
     private Ledger withBatch(Ledger ledger, Batch batch, Staged staged) {
         Ledger next = ledger.copy();
         claim(next, batch);
+        mergedSources.check(batch, staged.files(), next);
         next.removePending(seenPublished);
         if (staged.inferred() != null) {
             next.putInferred(staged.inferred());

@@ -2,20 +2,19 @@ package dev.landfall.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.table.FlatTopics;
 import dev.landfall.table.PathNames;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /**
  * What the target remembers of a connector: the generation of each partition, which rises when its offsets are altered
- * on purpose, and which topics are flat change streams.
+ * on purpose, and what tombstones need to know of its {@link FlatTopics}.
  */
 public final class ConnectorState {
     private static final String ALL = "generation";
     private static final String PARTITIONS = "partitionRaises";
-    private static final String FLAT_TOPICS = "flatTopics";
 
     private final ObjectNode json;
 
@@ -41,9 +40,17 @@ public final class ConnectorState {
         });
     }
 
-    /** Adds to {@link #flatTopics}. */
-    public static void rememberFlatTopics(Target target, String connector, Map<String, String> tables) {
-        update(target, connector, json -> tables.forEach(json.withObjectProperty(FLAT_TOPICS)::put));
+    /**
+     * Edits the flat topics, and gives the state as it then stands. If offsets were altered since {@code basis}, the edit
+     * is about other records, and is left out.
+     */
+    public static ConnectorState editFlatTopics(
+            Target target, String connector, ConnectorState basis, Consumer<FlatTopics> edit) {
+        return update(target, connector, json -> {
+            if (new ConnectorState(json).hasGenerationsOf(basis)) {
+                edit.accept(new FlatTopics(json));
+            }
+        });
     }
 
     public long generation(String topic, int partition) {
@@ -59,13 +66,8 @@ public final class ConnectorState {
                 && json.path(PARTITIONS).equals(other.json.path(PARTITIONS));
     }
 
-    /** Topics that carry flat change streams, each with what its tombstones need to find their table. */
-    public Map<String, String> flatTopics() {
-        Map<String, String> tables = new HashMap<>();
-        json.path(FLAT_TOPICS)
-                .properties()
-                .forEach(entry -> tables.put(entry.getKey(), entry.getValue().asText()));
-        return tables;
+    public FlatTopics flatTopics() {
+        return new FlatTopics(json).copy();
     }
 
     static String key(String connector) {
@@ -73,7 +75,7 @@ public final class ConnectorState {
     }
 
     /** A change whose first try won unseen is made twice, which does no harm to either kind of change. */
-    private static void update(Target target, String connector, Consumer<ObjectNode> change) {
+    private static ConnectorState update(Target target, String connector, Consumer<ObjectNode> change) {
         Retrier.Tries tries = target.retrier().tries();
         Target.State state;
         do {
@@ -81,6 +83,7 @@ public final class ConnectorState {
             state.json().put(ALL, state.json().path(ALL).asLong());
             change.accept(state.json());
         } while (!target.tryReplace(key(connector), state.version(), state.json(), tries));
+        return new ConnectorState(state.json());
     }
 
     private static Target.State readChecked(Target target, String connector) {

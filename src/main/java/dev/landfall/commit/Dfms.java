@@ -13,7 +13,6 @@ import dev.landfall.table.Field;
 import dev.landfall.table.Operation;
 import dev.landfall.table.Origin;
 import dev.landfall.table.Source;
-import dev.landfall.table.Structure;
 import dev.landfall.table.TableName;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -21,12 +20,29 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a batch's .dfm files: a template and a draft when it is staged, and the rest once its names are known. */
 final class Dfms {
     private static final int EXTENSIONS_VERSION = 1;
+
+    /** The names of databases, by Debezium's connector. */
+    private static final Map<String, String> DATABASES = Map.of(
+            "oracle",
+            "Oracle",
+            "mysql",
+            "MySQL",
+            "mariadb",
+            "MariaDB",
+            "postgresql",
+            "PostgreSQL",
+            "sqlserver",
+            "SQL Server",
+            "mongodb",
+            "MongoDB");
+
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
     private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
@@ -53,7 +69,11 @@ final class Dfms {
         dfm.putObject("taskInfo")
                 .put("name", options.connector())
                 .put("sourceEndpoint", Objects.requireNonNullElse(settings.endpoint(), origin.endpoint()))
-                .put("sourceEndpointType", Objects.requireNonNullElse(settings.endpointType(), origin.endpointType()))
+                .put(
+                        "sourceEndpointType",
+                        Objects.requireNonNullElse(
+                                settings.endpointType(),
+                                DATABASES.getOrDefault(origin.endpointType(), origin.endpointType())))
                 .put("sourceEndpointUser", settings.endpointUser())
                 .put("replicationServer", settings.server())
                 .put("operation", "dataProduced");
@@ -69,10 +89,11 @@ final class Dfms {
                 .put("targetTable", batch.table().table() + (file.group.changes() ? TableName.CHANGES_SUFFIX : ""))
                 .putNull("tableVersion")
                 .putArray("columns");
-        List<String> key = new Structure(file.columns, List.of())
-                .withKey(file.group.structure().key())
-                .key();
-        for (Field column : file.columns) {
+        List<String> wholeKey = file.group.structure().key();
+        // Part of a key identifies nothing, and a folder may hold the rest.
+        List<String> key = file.columns.stream().map(Field::name).toList().containsAll(wholeKey) ? wholeKey : List.of();
+        for (Field column : file.declaredColumns()) {
+
             ColumnType type = column.type();
             int ordinal = columns.size() + 1;
             columns.addObject()
@@ -80,7 +101,7 @@ final class Dfms {
                     .put("name", column.name())
                     .put("type", type.kind().dfmName())
                     .put("length", type.dfmLength())
-                    .put("width", type.dfmLength())
+                    .put("width", type.dfmWidth())
                     .put("precision", type.dfmPrecision())
                     .put("scale", type.scale())
                     .put("primaryKeyPos", key.indexOf(column.name()) + 1);

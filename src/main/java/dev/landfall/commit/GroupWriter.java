@@ -46,7 +46,7 @@ final class GroupWriter implements AutoCloseable {
         if (current.file().rows % CHECK_FOR_STOP_EVERY_ROWS == 0) {
             target.clock().sleep(0);
         }
-        current.file().add(row);
+        current.file().add(row, rows.hasFileColumns(row));
         current.writer().write(rows.assemble(row, changeMillis));
         if (current.file().rows == options.maxFileRows() || current.writer().size() >= cutAtBytes) {
             finishFile();

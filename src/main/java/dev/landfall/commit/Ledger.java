@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.table.Origin;
 import dev.landfall.table.Source;
-import dev.landfall.table.Structure;
 import dev.landfall.table.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +21,7 @@ final class Ledger {
     private static final String VERSIONS = "versions";
     private static final String NAMES = "names";
     private static final String INFERRED = "inferred";
+    private static final String SOURCES = "sources";
 
     private final Target target;
     private final String key;
@@ -125,13 +125,21 @@ final class Ledger {
         return json.withObjectProperty(NAMES);
     }
 
-    /** The columns inferred so far from records with no schema. */
-    Structure inferred() {
-        return json.has(INFERRED) ? Structure.fromJson(json.get(INFERRED)) : Structure.EMPTY;
+    Inferred inferred() {
+        return json.has(INFERRED) ? Inferred.fromJson(json.get(INFERRED)) : Inferred.NOTHING;
     }
 
-    void putInferred(Structure columns) {
-        json.withObjectProperty(INFERRED).setAll(columns.toJson());
+    void putInferred(Inferred inferred) {
+        inferred.writeTo(json.withObjectProperty(INFERRED));
+    }
+
+    /** The last two source tables whose changes landed, the later one last. */
+    List<String> sources() {
+        return json.path(SOURCES).valueStream().map(JsonNode::asText).toList();
+    }
+
+    void putSources(List<String> sources) {
+        sources.forEach(json.putArray(SOURCES)::add);
     }
 
     /** Binds the folder to a table and a source database, unless it is bound already to others. */

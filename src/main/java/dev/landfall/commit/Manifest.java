@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.table.Batch;
+import dev.landfall.table.Field;
 import dev.landfall.table.Origin;
-import dev.landfall.table.Structure;
 import dev.landfall.table.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -59,7 +59,7 @@ final class Manifest {
     }
 
     static byte[] of(Batch batch, List<StagedFile> files, String token, LandingOptions options, String location) {
-        record TemplateKey(boolean changes, Structure structure, Origin origin) {}
+        record TemplateKey(boolean changes, List<Field> columns, List<String> key, Origin origin) {}
         ObjectNode json = StateJson.create()
                 .put("layout", options.layout().name())
                 .put("suffix", options.format().suffix())
@@ -75,7 +75,11 @@ final class Manifest {
             ObjectNode entry = entries.addObject().put("folder", folder).put("sha256", file.stored.sha256());
             if (options.dfm().enabled()) {
                 int template = templateIndexes.computeIfAbsent(
-                        new TemplateKey(group.changes(), group.structure(), group.origin()),
+                        new TemplateKey(
+                                group.changes(),
+                                file.declaredColumns(),
+                                group.structure().key(),
+                                group.origin()),
                         unused -> templates.add(dfms.template(file)).size() - 1);
                 String folderPath = location + "/" + folder.substring(0, folder.length() - 1);
                 entry.put("template", template).set("dfm", dfms.draft(file, folderPath, errorCount));

@@ -5,13 +5,13 @@ import dev.landfall.avro.BinaryWriter;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Change;
 import dev.landfall.table.ColumnType;
+import dev.landfall.table.Conversions;
 import dev.landfall.table.Field;
 import dev.landfall.table.HeaderColumn;
 import dev.landfall.table.LooseRows;
 import dev.landfall.table.Shape;
 import dev.landfall.table.Source;
 import dev.landfall.table.SpooledRow;
-import dev.landfall.table.Structure;
 import dev.landfall.table.ValueText;
 import dev.landfall.table.Values;
 import java.time.LocalDateTime;
@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of one group's files from spooled rows: adds the header columns, and lays out what had no place. */
 final class RowAssembler {
@@ -35,9 +36,14 @@ final class RowAssembler {
     private final FileColumns columns;
     private final Map<String, Integer> indexOfName = new HashMap<>();
 
+    /** By column, for a row that is not laid out as the file is: where its value is, and which of the row's it is. */
     private final int[] valueAt;
+
+    private final int[] indexInRow;
     private final BinaryWriter out = new BinaryWriter();
     private final BinaryReader assembled = new BinaryReader();
+    private @Nullable Shape lastShape;
+    private boolean lastHasFileColumns;
 
     RowAssembler(Batch batch, FileGroups.Group group, LandingOptions options) {
         sources = batch.sources();
@@ -45,6 +51,7 @@ final class RowAssembler {
         header = changes ? options.headerColumns() : List.of();
         own = group.structure().columns();
         valueAt = new int[own.size()];
+        indexInRow = new int[own.size()];
         columns = new FileColumns(group, options);
         own.forEach(column -> indexOfName.put(column.name(), indexOfName.size()));
     }
@@ -53,23 +60,35 @@ final class RowAssembler {
         return columns.fields();
     }
 
+    /** Whether the row's own schema gives the file's columns, so that it is laid out as the file is. */
+    boolean hasFileColumns(SpooledRow row) {
+        Shape shape = row.shape();
+        if (shape != lastShape) {
+            lastShape = shape;
+            lastHasFileColumns = shape.form() == Shape.Form.TYPED
+                    && shape.structure().columns().equals(own);
+        }
+        return lastHasFileColumns;
+    }
+
     /** The result is valid until the next call, or until the row moves. */
     BinaryReader assemble(SpooledRow row, long changeMillis) {
         Shape shape = row.shape();
         BinaryReader in = row.columns();
-        if (!changes && shape.form() == Shape.Form.TYPED) {
+        boolean laidOut = hasFileColumns(row);
+        if (!changes && laidOut) {
             return columns.narrow(in);
         }
         out.truncate(0);
         Change change = row.change();
         BitSet mask = change == null ? new BitSet() : change.mask();
-        if (shape.form() != Shape.Form.TYPED) {
+        if (!laidOut) {
             mask = locateValues(shape, in, mask, change != null && change.wholeRow());
         }
         for (HeaderColumn column : header) {
             writeHeader(column, row, Objects.requireNonNull(change), mask, changeMillis);
         }
-        if (shape.form() != Shape.Form.TYPED) {
+        if (!laidOut) {
             writeLocatedValues(shape, in);
         }
         out.writeRaw(in.array(), in.position(), in.remaining());
@@ -82,20 +101,21 @@ final class RowAssembler {
         BitSet mask = new BitSet();
         mask.set(0, own.size(), wholeRow);
         boolean loose = shape.form() == Shape.Form.LOOSE;
-        List<Field> keyColumns = shape.structure().columns();
-        int count = loose ? in.readInt() : keyColumns.size();
+        List<Field> rowColumns = shape.structure().columns();
+        int count = loose ? in.readInt() : rowColumns.size();
         for (int i = 0; i < count; i++) {
             // A field with no column has only ever been null.
             Integer column =
-                    indexOfName.get(loose ? in.readString() : keyColumns.get(i).name());
+                    indexOfName.get(loose ? in.readString() : rowColumns.get(i).name());
             if (column != null) {
                 valueAt[column] = in.position();
+                indexInRow[column] = i;
                 mask.set(column, rowMask.get(i));
             }
             if (loose) {
                 LooseRows.skipValue(LooseRows.readTag(in), in);
             } else {
-                Values.skip(keyColumns.get(i).type().orNull(), in);
+                Values.skip(shape.encodedType(i), in);
             }
         }
         return mask;
@@ -110,12 +130,11 @@ final class RowAssembler {
                 continue;
             }
             in.seek(valueAt[column]);
-            if (shape.form() == Shape.Form.KEY_ONLY) {
-                Structure key = shape.structure();
-                KeyValues.convert(
-                        key.columns().get(key.indexOf(own.get(column).name())).type(), in, type, out);
+            if (shape.form() != Shape.Form.LOOSE) {
+                writeConverted(shape, shape.encodedType(indexInRow[column]), in, type);
                 continue;
             }
+
             LooseRows.Tag tag = LooseRows.readTag(in);
             out.writeLong(tag == LooseRows.Tag.NULL ? 0 : 1);
             if (tag != LooseRows.Tag.NULL) {
@@ -123,6 +142,16 @@ final class RowAssembler {
             }
         }
         in.seek(end);
+    }
+
+    /** Only a value outside the key of a key-only delete can fail to fit. It lands as null. */
+    private void writeConverted(Shape shape, ColumnType from, BinaryReader in, ColumnType to) {
+        int start = out.size();
+        out.writeLong(1);
+        if ((from.nullable() && in.readLong() == 0) || !Conversions.convert(from, in, to, shape.bytesAreText(), out)) {
+            out.truncate(start);
+            out.writeLong(0);
+        }
     }
 
     private void writeHeader(HeaderColumn column, SpooledRow row, Change change, BitSet mask, long changeMillis) {

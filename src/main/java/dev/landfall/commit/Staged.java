@@ -1,7 +1,6 @@
 package dev.landfall.commit;
 
 import dev.landfall.table.Source;
-import dev.landfall.table.Structure;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  * A batch that is encoded and uploaded, and is valid for as long as the ledger agrees with the one it was made from.
  *
  * @param path its staging folder, ending in a slash
- * @param inferred the widened columns, if it has rows with no schema
+ * @param inferred the widened columns, if any of its rows land in inferred ones
  */
 record Staged(
         String path,
         List<StagedFile> files,
         Map<Source, Mark> marks,
-        @Nullable Structure inferred,
+        @Nullable Inferred inferred,
         Landed.Records records) {}

@@ -3,7 +3,10 @@ package dev.landfall.commit;
 import dev.landfall.store.Upload;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Change;
+import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
+import dev.landfall.table.HeaderColumn;
+import dev.landfall.table.Kind;
 import dev.landfall.table.Operation;
 import dev.landfall.table.Shape;
 import dev.landfall.table.SpooledRow;
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What one data file holds, gathered as its rows are written. */
 final class StagedFile {
+    private static final int LONG_TRANSACTION_CHARS = 128;
 
     /** A file's rows from one Kafka partition. */
     static final class Range {
@@ -46,6 +50,7 @@ final class StagedFile {
     Upload.Stored stored = new Upload.Stored(0, "");
 
     private @Nullable Range lastRange;
+    private int longestTransaction;
     private boolean showsDdl;
     private long earliestMillis = Long.MAX_VALUE;
     private long latestMillis = Batch.NO_TIME;
@@ -56,7 +61,8 @@ final class StagedFile {
         this.startMillis = startMillis;
     }
 
-    void add(SpooledRow row) {
+    /** @param hasFileColumns whether the row's own schema gives the file's columns */
+    void add(SpooledRow row, boolean hasFileColumns) {
         Range range = lastRange;
         if (range == null || range.source != row.source()) {
             range = ranges.computeIfAbsent(row.source(), source -> new Range(source, row.offset()));
@@ -71,24 +77,43 @@ final class StagedFile {
         spooledBytes += row.byteCount();
         Change change = row.change();
         if (change != null) {
-            addChange(change, row.shape());
+            addChange(change, row.shape(), hasFileColumns);
         }
     }
 
-    private void addChange(Change change, Shape shape) {
+    private void addChange(Change change, Shape shape, boolean hasFileColumns) {
         if (shape.role() == Shape.Role.CHANGE) {
             operations.merge(change.operation(), 1L, Long::sum);
         }
         if (!change.unavailable().isEmpty()) {
             unavailableColumns.addAll(change.unavailable());
         }
+        if (change.transaction() != null) {
+            longestTransaction =
+                    Math.max(longestTransaction, change.transaction().length());
+        }
         lastSnapshotRow |= change.lastSnapshotRow();
         // Other rows borrow or infer their structure, which says nothing of the source's at their time.
-        if (shape.form() == Shape.Form.TYPED) {
+        if (hasFileColumns) {
             showsDdl = true;
             earliestMillis = Math.min(earliestMillis, change.commitMillis());
             latestMillis = Math.max(latestMillis, change.commitMillis());
         }
+    }
+
+    /** The columns as the .dfm declares them. A GTID is longer than Qlik's column for a transaction. */
+    List<Field> declaredColumns() {
+        Field usual = HeaderColumn.TRANSACTION_ID.field();
+        if (longestTransaction <= usual.type().size() || !group.changes()) {
+            return columns;
+        }
+        Field longer = new Field(
+                usual.name(),
+                ColumnType.sized(Kind.STRING, Math.max(LONG_TRANSACTION_CHARS, longestTransaction))
+                        .orNull());
+        return columns.stream()
+                .map(column -> column.equals(usual) ? longer : column)
+                .toList();
     }
 
     TableVersions.Period period(int versionSeen) {

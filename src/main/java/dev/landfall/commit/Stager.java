@@ -1,9 +1,7 @@
 package dev.landfall.commit;
 
 import dev.landfall.table.Batch;
-import dev.landfall.table.Shape;
 import dev.landfall.table.SpooledRow;
-import dev.landfall.table.Structure;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -28,7 +26,7 @@ final class Stager {
     private final String token;
     private final String path;
     private final List<StagedFile> files = new ArrayList<>();
-    private @Nullable Structure inferred;
+    private @Nullable Inferred inferred;
     private long[] rowsOfGroup = new long[1];
 
     Stager(Target target, LandingOptions options, Batch batch, Ledger ledger) {
@@ -51,9 +49,8 @@ final class Stager {
     }
 
     private Staged stageOrThrow() throws IOException {
-        if (batch.slots().stream().anyMatch(slot -> slot.shape().form() == Shape.Form.LOOSE)) {
-            inferred = infer();
-        }
+        inferred = infer();
+
         Staged staged;
         List<FileGroups.Group> groups;
         try (NewRows rows = newRows()) {
@@ -84,12 +81,22 @@ final class Stager {
         return staged;
     }
 
-    private Structure infer() {
-        Inference inference = new Inference(batch.table(), ledger.inferred());
+    /** Null if no row of the batch lands in inferred columns. */
+    private @Nullable Inferred infer() {
+        Inferred stored = ledger.inferred();
+        boolean beginsToVary = !stored.schemasVary() && VaryingSchemas.showIn(batch, versions, this::newRows);
+        Inferred known = beginsToVary ? new Inferred(stored.columns(), stored.beyondDouble(), true) : stored;
+        if (batch.slots().stream().map(Batch.Slot::shape).noneMatch(known::covers)) {
+            return null;
+        }
+        Inference inference = new Inference(batch.table(), known);
+        if (beginsToVary) {
+            versions.structures().forEach(inference::addColumns);
+        }
         try (NewRows rows = newRows()) {
             while (rows.next()) {
-                if (rows.row().shape().form() == Shape.Form.LOOSE) {
-                    inference.add(rows.row().columns());
+                if (known.covers(rows.row().shape())) {
+                    inference.add(rows.row().shape(), rows.row().columns());
                 }
             }
         }
@@ -152,7 +159,7 @@ final class Stager {
     }
 
     private FileGroups newGroups() {
-        return new FileGroups(batch, versions, inferred == null ? Structure.EMPTY : inferred);
+        return new FileGroups(batch, versions, inferred == null ? Inferred.NOTHING : inferred);
     }
 
     private GroupWriter newWriter() {

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Structure;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A table's structures as its ledger numbers them. A new version is added to the ledger's JSON. */
@@ -49,9 +51,19 @@ final class TableVersions {
         }
     }
 
-    @Nullable
-    Structure newest() {
-        return versions.isEmpty() ? null : versions.get(versions.size() - 1).structure();
+    /** Oldest first. */
+    List<Structure> structures() {
+        return versions.stream().map(Version::structure).toList();
+    }
+
+    /** How often a source table has gone back to a structure that it had before. */
+    int returns() {
+        Set<List<Object>> seen = new HashSet<>();
+        int returns = 0;
+        for (Version version : versions) {
+            returns += seen.add(List.of(version.structure(), version.extras(), version.sourceTable())) ? 0 : 1;
+        }
+        return returns;
     }
 
     /** The key of the newest structure that has these columns, or none. */

@@ -3,6 +3,9 @@ package dev.landfall.commit;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.StoreException;
+import dev.landfall.table.Structure;
+import dev.landfall.table.TableName;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +17,11 @@ public record Target(ObjectStore store, Retrier retrier, Clock clock) {
 
     /** A state file as read. {@code version} is null if there is none yet. */
     record State(ObjectNode json, @Nullable String version) {}
+
+    /** The structures that a table has landed with, oldest first. */
+    public List<Structure> structuresOf(TableName table) {
+        return Ledger.read(this, table.folder()).versions().structures();
+    }
 
     Optional<ObjectStore.Versioned> read(String key) {
         return retrier.get(() -> Optional.ofNullable(store.read(key)));

@@ -56,6 +56,12 @@ final class AvroDocument implements Document {
     }
 
     @Override
+    public boolean isNull(String name) {
+        int index = type.indexOf(name);
+        return index < 0 || branch(type.schemas[index], field(index)).getType() == Schema.Type.NULL;
+    }
+
+    @Override
     public @Nullable Object scalar(String name) {
         int index = type.indexOf(name);
         if (index < 0) {
@@ -87,9 +93,14 @@ final class AvroDocument implements Document {
     }
 
     private BinaryReader field(int index) {
+        return new BinaryReader().reset(bytes, start(index), start(index + 1));
+    }
+
+    /** Where a field starts in {@link #bytes}. The one after the last starts at the end. */
+    int start(int index) {
         int[] known = starts == null ? locate() : starts;
         starts = known;
-        return new BinaryReader().reset(bytes, known[index], known[index + 1]);
+        return known[index];
     }
 
     private int[] locate() {

@@ -3,6 +3,8 @@ package dev.landfall.input;
 import dev.landfall.avro.BadValueException;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Field;
+import dev.landfall.table.KafkaColumn;
+import dev.landfall.table.Kind;
 import dev.landfall.table.Origin;
 import dev.landfall.table.Shape;
 import dev.landfall.table.Structure;
@@ -12,6 +14,7 @@ import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -21,16 +24,17 @@ import org.jspecify.annotations.Nullable;
 
 /** All that is the same for records of one source table with one schema and one kind of key, worked out once. */
 final class Binding {
-
     /** The column for a key that is no record, unless {@code table.primary.key} names one. */
     private static final String BARE_KEY = "key";
 
     /** The fields of a flat change that become its header columns and its table. */
-    static final Set<String> FLAT_FIELDS = Set.of("__op", "__deleted", "__table", "__source_ts_ms");
+    private static final Set<String> FLAT_FIELDS = Set.of("__op", "__deleted", "__table", "__source_ts_ms");
 
     enum Style {
         PLAIN,
         ENVELOPE,
+        /** An envelope that holds a MongoDB document as text. */
+        DOCUMENT_ENVELOPE,
         FLAT,
         /** A delete that has a key and no row. */
         KEY_ONLY
@@ -40,27 +44,23 @@ final class Binding {
      * What tells bindings apart.
      *
      * @param rowType null for rows with no schema
-     * @param keyType null for a key with no schema
-     * @param keyNames null if the record has no key and that leaves the table's key open
-     * @param bareKey whether the key is no record
      */
-    record Key(
-            Style style,
-            SourceTable source,
-            @Nullable RecordType rowType,
-            @Nullable RecordType keyType,
-            @Nullable List<String> keyNames,
-            boolean bareKey) {}
+    record Key(Style style, SourceTable source, @Nullable RecordType rowType, RecordKeys.Layout recordKey) {}
 
     final TableName target;
-    final List<String> primaryKey;
+
+    /** The columns of the table's key that its rows hold. The topic, which may be part of it too, is added later. */
+    final List<String> rowKey;
+
     final boolean keyConfigured;
+    final KnownColumns known;
 
     private final Key key;
     private final InputOptions options;
     private final Warnings warnings;
     private final Origin origin;
-
+    private final List<String> primaryKey;
+    private final boolean landsRoute;
     private final Set<String> reservedNames;
     private final Map<RecordType, Columns> rowColumns = new IdentityHashMap<>(2);
     private final Map<RecordType, Columns> keyColumns = new IdentityHashMap<>(2);
@@ -71,25 +71,58 @@ final class Binding {
 
     private Batch.@Nullable Slot lastSlot;
     private Shape.Role lastRole = Shape.Role.PLAIN;
+    private boolean noted;
 
-    Binding(Key key, InputOptions options, Warnings warnings) {
-        this.warnings = warnings;
+    Binding(Key key, InputOptions options, TargetMemory memory, Warnings warnings) {
         this.key = key;
         this.options = options;
+        this.warnings = warnings;
         target = options.tables().target(key.source());
         origin = options.tables().origin(key.source(), target);
+        known = memory.columnsOf(target);
         List<String> configured = options.tables().primaryKey(key.source(), target);
         keyConfigured = configured != null;
-        if (configured != null) {
-            primaryKey = configured;
-        } else if (key.bareKey()) {
-            primaryKey = key.style() == Style.PLAIN || key.style() == Style.ENVELOPE ? List.of() : List.of(BARE_KEY);
-        } else {
-            primaryKey = key.keyNames() == null
-                    ? List.of()
-                    : key.keyNames().stream().filter(Binding::isKeyField).toList();
+        landsRoute = key.style() != Style.PLAIN
+                && ((configured != null && configured.contains(SourceTable.ROUTE_FIELD))
+                        || (!key.source().route().isEmpty() && options.tables().mergesShards(key.source(), target)));
+        primaryKey = configured != null ? configured : keyOfRecord();
+        rowKey = primaryKey.stream()
+                .filter(name -> !name.equals(KafkaColumn.TOPIC_NAME))
+                .toList();
+        reservedNames = Stream.concat(
+                        options.kafkaColumns().stream()
+                                .map(column -> column.field().name()),
+                        options.headerColumns().stream()
+                                .filter(column -> key.style() != Style.PLAIN)
+                                .map(column -> column.field().name()))
+                .collect(Collectors.toSet());
+        warnOfLostDistinctions();
+    }
+
+    private List<String> keyOfRecord() {
+        List<String> names = key.recordKey().names();
+        if (key.recordKey().bare()) {
+            return key.style() == Style.PLAIN || key.style() == Style.ENVELOPE ? List.of() : List.of(BARE_KEY);
         }
-        if (key.style() == Style.ENVELOPE && key.bareKey() && !keyConfigured) {
+        return names == null
+                ? List.of()
+                : names.stream().filter(this::isKeyField).map(this::keyColumn).toList();
+    }
+
+    private boolean isKeyField(String name) {
+        return !name.startsWith("__dbz__") || (landsRoute && name.equals(SourceTable.ROUTE_FIELD));
+    }
+
+    private String keyColumn(String field) {
+        return isDocument() && field.equals(DocumentIds.IN_KEY) ? DocumentIds.IN_VALUE : field;
+    }
+
+    private boolean isDocument() {
+        return key.recordKey().reading() == RecordKeys.Reading.DOCUMENT_ID;
+    }
+
+    private void warnOfLostDistinctions() {
+        if (key.style() == Style.ENVELOPE && key.recordKey().bare() && !keyConfigured) {
             warnings.once(
                     "Table " + target.folder() + " lands with no primary key, since its records' keys arrive as plain"
                             + " text or bytes. Set key.converter to the one that Debezium writes with, or set table.primary.key.");
@@ -100,18 +133,6 @@ final class Binding {
             warnings.once("Topic " + key.source().topic() + " has several kinds of record with the same fields, which a"
                     + " reader of table " + target + " cannot tell apart. Set table.name=${record}.");
         }
-
-        reservedNames = Stream.concat(
-                        options.kafkaColumns().stream()
-                                .map(column -> column.field().name()),
-                        options.headerColumns().stream()
-                                .filter(column -> key.style() != Style.PLAIN)
-                                .map(column -> column.field().name()))
-                .collect(Collectors.toSet());
-    }
-
-    private static boolean isKeyField(String name) {
-        return !name.startsWith("__dbz__");
     }
 
     TableName sourceName() {
@@ -123,14 +144,70 @@ final class Binding {
             into.read(avro, ownColumns);
             return;
         }
-        Predicate<String> keep = key.style() == Style.FLAT ? name -> !FLAT_FIELDS.contains(name) : name -> true;
-        read(row, rowColumns, keep, UnaryOperator.identity(), into);
+        read(row, rowColumns, this::isRowField, UnaryOperator.identity(), into);
         ownColumns = rowColumns.get(key.rowType());
     }
 
+    private boolean isRowField(String name) {
+        return key.style() != Style.FLAT || !FLAT_FIELDS.contains(name);
+    }
+
+    /** Reads the row of a delete. Where a key names the row, any other value that does not fit is left out. */
+    void readDeletedRow(Document row, RowImage into) {
+        try {
+            readRow(row, into);
+        } catch (BadValueException unfit) {
+            if (rowKey.isEmpty()) {
+                throw unfit;
+            }
+            if (row instanceof AvroDocument avro) {
+                into.readWhatFits(avro, columns(avro.type(), rowColumns, this::isRowField, name -> name), rowKey);
+            } else {
+                readWhatFits((LooseDocument) row, into);
+            }
+        }
+    }
+
+    private void readWhatFits(LooseDocument row, RowImage into) {
+        into.clear(true, List.of());
+        row.fields().forEach((field, value) -> {
+            String name = String.valueOf(field);
+            try {
+                if (isRowField(name)) {
+                    into.addLoose(requireFree(name), value);
+                }
+            } catch (BadValueException unfit) {
+                if (rowKey.contains(name)) {
+                    throw unfit;
+                }
+            }
+        });
+    }
+
     void readKey(Document recordKey, RowImage into) {
-        String bareName = primaryKey.size() == 1 ? primaryKey.get(0) : BARE_KEY;
-        read(recordKey, keyColumns, Binding::isKeyField, name -> recordKey.isRecord() ? name : bareName, into);
+        String bareName = rowKey.size() == 1 ? rowKey.get(0) : BARE_KEY;
+        try {
+            read(
+                    recordKey,
+                    keyColumns,
+                    this::isKeyField,
+                    name -> recordKey.isRecord() ? keyColumn(name) : bareName,
+                    into);
+        } catch (BadValueException e) {
+            throw e.inField("(key)");
+        }
+    }
+
+    /** Adds the router's identifier to an envelope's row, if it lands. */
+    void addRoute(RowImage row) {
+        if (landsRoute && row.indexOf(SourceTable.ROUTE_FIELD, 0) < 0) {
+            String route = key.source().route().isEmpty() ? null : key.source().route();
+            if (row.isLoose()) {
+                row.addLoose(SourceTable.ROUTE_FIELD, route);
+            } else {
+                row.addText(SourceTable.ROUTE_FIELD, Kind.STRING, route);
+            }
+        }
     }
 
     /** A row of the table's columns with no values. */
@@ -177,10 +254,15 @@ final class Binding {
         return columns;
     }
 
-    /** Every row of a binding has the fields of the first, or else is loose. */
+    /** Every row of a binding has the fields of the first, unless it is loose or has only its key. */
     Batch.Slot slot(Shape.Role role, RowImage row, String partition) {
         Batch.Slot slot = lastSlot;
-        if (slot == null || role != lastRole) {
+        if (key.style() == Style.KEY_ONLY) {
+            if (slot == null || !slot.shape().structure().columns().equals(row.fields())) {
+                slot = new Batch.Slot(shape(role, row), "");
+                lastSlot = slot;
+            }
+        } else if (slot == null || role != lastRole) {
             slot = slots.computeIfAbsent(role, unused -> new Batch.Slot(shape(role, row), ""));
             lastSlot = slot;
             lastRole = role;
@@ -188,10 +270,25 @@ final class Binding {
         return partition.isEmpty() ? slot : new Batch.Slot(slot.shape(), partition);
     }
 
+    /** Tells {@link #known} of a row of a change stream that is no delete, and has had its {@link #slot}. */
+    void noteColumns(RowImage row) {
+        if (row.isLoose() || isDocument()) {
+            for (String name : rowKey) {
+                int column = row.indexOf(name, 0);
+                if (column >= 0 && row.value(column) != null) {
+                    known.addInferredKey(primaryKey, name, row.field(column).type());
+                }
+            }
+        } else if (!noted) {
+            noted = true;
+            known.add(Objects.requireNonNull(lastSlot).shape().structure());
+        }
+    }
+
     private Shape shape(Shape.Role role, RowImage row) {
-        boolean keyUnknown = key.keyNames() == null && !keyConfigured;
+        boolean keyUnknown = key.recordKey().names() == null && !keyConfigured;
         if (row.isLoose()) {
-            return new Shape(origin, role, Shape.Form.LOOSE, new Structure(List.of(), primaryKey), keyUnknown);
+            return new Shape(origin, role, Shape.Form.LOOSE, new Structure(List.of(), primaryKey), keyUnknown, false);
         }
         List<Field> fields = row.fields();
         fields.forEach(field -> requireFree(field.name()));
@@ -199,14 +296,20 @@ final class Binding {
             throw new BadValueException("the record has no field that could be a column");
         }
         Structure structure = new Structure(fields, List.of()).withKey(primaryKey);
-        if (keyConfigured && structure.key().isEmpty() && key.style() != Style.KEY_ONLY) {
-            List<String> missing = new ArrayList<>(primaryKey);
+        if (keyConfigured && structure.key().isEmpty()) {
+            List<String> missing = new ArrayList<>(rowKey);
             missing.removeIf(name -> structure.indexOf(name) >= 0);
             throw new BadValueException("table.primary.key names " + missing + ", which table " + target
                     + " lacks; give this table its own key, as in " + target + "=<column>");
         }
-        Shape.Form form = key.style() == Style.KEY_ONLY ? Shape.Form.KEY_ONLY : Shape.Form.TYPED;
-        return new Shape(origin, role, form, structure, keyUnknown);
+        Shape.Form form = key.style() == Style.KEY_ONLY
+                ? Shape.Form.KEY_ONLY
+                : isDocument() ? Shape.Form.DOCUMENT : Shape.Form.TYPED;
+        return new Shape(origin, role, form, structure, keyUnknown, keyBytesAreText());
+    }
+
+    boolean keyBytesAreText() {
+        return key.recordKey().reading() == RecordKeys.Reading.BYTES_AS_TEXT;
     }
 
     private String requireFree(String name) {

@@ -10,6 +10,7 @@ final class Bindings {
     private static final int MAX_CACHED = 8192;
 
     private final InputOptions options;
+    private final TargetMemory memory;
     private final Warnings warnings;
     private final Map<Binding.Key, Binding> cache = new HashMap<>();
     private final Map<String, TableName> lastTableOfTopic = new HashMap<>();
@@ -17,20 +18,20 @@ final class Bindings {
     private @Nullable Binding last;
     private @Nullable TableName table;
 
-    Bindings(InputOptions options, Warnings warnings) {
+    Bindings(InputOptions options, TargetMemory memory, Warnings warnings) {
+        this.memory = memory;
         this.warnings = warnings;
         this.options = options;
     }
 
     Binding find(Binding.Style style, SourceTable source, @Nullable RecordType rowType, RecordKeys.Layout recordKey) {
-        Binding.Key key =
-                new Binding.Key(style, source, rowType, recordKey.type(), recordKey.names(), recordKey.bare());
+        Binding.Key key = new Binding.Key(style, source, rowType, recordKey);
         Binding binding = last;
         if (binding == null || !key.equals(lastKey)) {
             if (cache.size() >= MAX_CACHED) {
                 cache.clear();
             }
-            binding = cache.computeIfAbsent(key, unused -> new Binding(key, options, warnings));
+            binding = cache.computeIfAbsent(key, unused -> new Binding(key, options, memory, warnings));
             lastKey = key;
             last = binding;
             lastTableOfTopic.put(source.topic(), binding.target);

@@ -9,7 +9,6 @@ import dev.landfall.table.Kind;
 import dev.landfall.table.LooseRows;
 import dev.landfall.table.ValueText;
 import dev.landfall.table.Values;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -76,8 +75,6 @@ record Cell(ColumnType type, BinaryReader value) {
     }
 
     String text() {
-        BinaryWriter text = new BinaryWriter(32);
-        ValueText.of(type).print(value, text);
-        return new String(text.array(), 0, text.size(), StandardCharsets.UTF_8);
+        return ValueText.string(type, value);
     }
 }

@@ -17,6 +17,9 @@ sealed interface Document permits AvroDocument, LooseDocument {
 
     boolean has(String name);
 
+    /** Whether the field is null or missing. */
+    boolean isNull(String name);
+
     /** A field that holds text, a whole number or a boolean, as a String, Long or Boolean; else null. */
     @Nullable
     Object scalar(String name);

@@ -4,17 +4,22 @@ import dev.landfall.avro.BadValueException;
 import dev.landfall.table.Kind;
 import dev.landfall.table.Operation;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Debezium's change envelopes. */
 final class EnvelopeInput {
     private static final RecordKeys.Layout DOCUMENT_KEY = new RecordKeys.Layout(null, List.of("id"), false);
+    private static final RecordKeys.Layout ROUTED_DOCUMENT_KEY =
+            new RecordKeys.Layout(null, List.of("id", SourceTable.ROUTE_FIELD), false);
+    private static final Document NO_SOURCE = LooseDocument.of(Map.of());
 
     private final InputOptions options;
     private final Bindings bindings;
     private final RecordKeys keys;
     private final RowWriter writer;
+    private final KeyOnlyDeletes keyOnly;
     private final RowImage row = new RowImage();
     private final RowImage before = new RowImage();
 
@@ -23,6 +28,7 @@ final class EnvelopeInput {
         this.bindings = bindings;
         this.keys = keys;
         this.writer = writer;
+        this.keyOnly = new KeyOnlyDeletes(bindings, writer);
     }
 
     static boolean isEnvelope(Document value) {
@@ -49,6 +55,14 @@ final class EnvelopeInput {
                 || List.of("serverName").equals(keys.layout(record).names());
     }
 
+    /** The same for a topic that is known to carry envelopes, where other producers' looser forms need no more proof. */
+    static boolean carriesNoRow(Document value) {
+        if (value.has("op")) {
+            return "m".equals(value.scalar("op"));
+        }
+        return value.has("ddl") || value.names().equals(List.of("ts_ms"));
+    }
+
     private static SourceTable sourceTable(SinkRecord record, Document envelope, Document source) {
         String db = source.firstText("db");
         String schema = source.firstText("schema", "keyspace");
@@ -62,25 +76,27 @@ final class EnvelopeInput {
                 schema.isEmpty() ? db : schema,
                 table.isEmpty() ? record.topic() : table,
                 type == null ? "" : type.simpleName,
-                false);
+                false,
+                "");
     }
 
     void read(SinkRecord record, Document envelope) {
-        Document source = envelope.child("source");
-        if (source == null || !envelope.has("op")) {
-            throw new BadValueException("the value is no Debezium envelope: it needs op, source, and before or after."
+        Document named = envelope.child("source");
+        if (!envelope.has("op") || (named == null && !envelope.has("before") && !envelope.has("after"))) {
+            throw new BadValueException("the value is no Debezium envelope: it needs op, and before or after."
                     + " Set input=debezium_flat if it was unwrapped, or input=auto");
         }
+        Document source = named == null ? NO_SOURCE : named;
         SourceTable table = sourceTable(record, envelope, source);
         Event event = Event.of(
                         record,
                         envelope.firstText("op"),
                         source.firstText("snapshot"),
-                        source.scalar("ts_ms"),
+                        named == null ? envelope.scalar("ts_ms") : Event.commitMillis(source, "ts_ms", "commit_ts_ms"),
                         position(source),
-                        source.firstText("txId"))
+                        source.firstText("txId", "gtid"))
                 .refined(source.scalar("ts_us"));
-        if (table.connector().equals("mongodb") || envelope.scalar("after") instanceof String) {
+        if (holdsDocument(envelope, source, table)) {
             readDocument(record, envelope, table, event);
         } else if (event.operation() == Operation.TRUNCATE) {
             RecordType type = envelope.type();
@@ -88,10 +104,21 @@ final class EnvelopeInput {
                     type == null ? null : type.declaredChild(type.indexOf("after") < 0 ? "before" : "after");
             Binding binding = bindings.find(Binding.Style.ENVELOPE, table, rowType, RecordKeys.Layout.NONE);
             binding.readNothing(row);
+            binding.addRoute(row);
             writer.change(record, binding, event, row, null, 0, false);
         } else {
             readRow(record, envelope, table, event);
         }
+    }
+
+    /** Text in place of a row is a document only where the source or the schema says that all rows are. */
+    private static boolean holdsDocument(Document envelope, Document source, SourceTable table) {
+        if (table.connector().equals("mongodb")) {
+            return true;
+        }
+        RecordType type = envelope.type();
+        return (type == null ? source.has("collection") : type.declaredChild("after") == null)
+                && envelope.scalar("after") instanceof String;
     }
 
     private static String position(Document source) {
@@ -101,23 +128,60 @@ final class EnvelopeInput {
                 : file + ":" + source.firstText("pos");
     }
 
-    private void readRow(SinkRecord record, Document envelope, SourceTable table, Event event) {
-        String side = event.operation() == Operation.DELETE ? "before" : "after";
-        Document values = envelope.child(side);
-        if (values == null) {
-            readKeyOnlyDelete(record, table, event, side);
-            return;
-        }
+    private void readRow(SinkRecord record, Document envelope, SourceTable named, Event event) {
         RecordKeys.Layout key = record.key() == null ? RecordKeys.Layout.KEYLESS : keys.layout(record);
-        Binding binding = bindings.find(Binding.Style.ENVELOPE, table, values.type(), key);
+        SourceTable table = key.has(SourceTable.ROUTE_FIELD) ? named.routedBy(keys.document(record)) : named;
+        boolean delete = event.operation() == Operation.DELETE;
+        String side = delete ? "before" : "after";
+        Document values = envelope.child(side);
+        Binding binding = bindings.find(Binding.Style.ENVELOPE, table, values == null ? null : values.type(), key);
         try {
-            binding.readRow(values, row);
+            if (values == null) {
+                row.clear(true, List.of());
+            } else if (delete) {
+                binding.readDeletedRow(values, row);
+            } else {
+                binding.readRow(values, row);
+            }
         } catch (BadValueException e) {
             throw e.inField(side);
         }
+        if (delete && KeyOnlyDeletes.namesNoRow(binding, row) && deleteByKey(record, binding, table, event)) {
+            return;
+        }
+        if (values == null) {
+            throw noRow(envelope, side);
+        }
         Document earlier = event.operation() == Operation.UPDATE ? envelope.child("before") : null;
+        if (earlier == null
+                && event.operation() == Operation.UPDATE
+                && options.beforeImage()
+                && !envelope.isNull("before")) {
+            throw noRow(envelope, "before");
+        }
         boolean hasBefore = earlier != null && readBefore(binding, earlier, values);
+        binding.addRoute(row);
+        if (hasBefore) {
+            binding.addRoute(before);
+        }
         writer.change(record, binding, event, row, hasBefore ? before : null, 0, false);
+    }
+
+    private static BadValueException noRow(Document envelope, String side) {
+        return envelope.isNull(side)
+                ? new BadValueException("the change has no '" + side + "', so it names no row; check the source"
+                        + " table's replica identity or supplemental logging")
+                : new BadValueException("it is no record of columns; fix the producer").inField(side);
+    }
+
+    /** False if the record's key does not name the row either. */
+    private boolean deleteByKey(SinkRecord record, Binding binding, SourceTable table, Event event) {
+        Document key = keys.document(record);
+        if (key == null || !keyOnly.isWhole(binding, key)) {
+            return false;
+        }
+        keyOnly.write(record, table, key, RecordKeys.layout(key).read(RecordKeys.Reading.BYTES_AS_TEXT), row, event);
+        return true;
     }
 
     /** A before-image that is not to land only refines the mask, so it is no reason to refuse the update. */
@@ -136,35 +200,42 @@ final class EnvelopeInput {
         }
     }
 
-    private void readKeyOnlyDelete(SinkRecord record, SourceTable table, Event event, String side) {
-        Document key = event.operation() == Operation.DELETE ? keys.document(record) : null;
-        Binding binding = bindings.find(Binding.Style.KEY_ONLY, table, null, RecordKeys.layout(key));
-        if (key == null) {
-            throw new BadValueException("the change has no '" + side + "', so it names no row; check the source"
-                    + " table's replica identity or supplemental logging");
-        }
-        binding.readKey(key, row);
-        writer.change(record, binding, event, row, null, 0, false);
-    }
-
     /** MongoDB's documents are JSON text, and only the key says which one a delete is about. */
-    private void readDocument(SinkRecord record, Document envelope, SourceTable table, Event event) {
-        Binding binding = bindings.find(Binding.Style.ENVELOPE, table, null, DOCUMENT_KEY);
+    private void readDocument(SinkRecord record, Document envelope, SourceTable named, Event event) {
         Document key = keys.document(record);
+        SourceTable table = named.routedBy(key);
+        Binding binding = bindings.find(
+                Binding.Style.DOCUMENT_ENVELOPE,
+                table,
+                null,
+                table.route().isEmpty() ? DOCUMENT_KEY : ROUTED_DOCUMENT_KEY);
         String id = key == null ? null : key.has("id") ? key.text("id") : keys.text(key);
-        Document update = envelope.child("updateDescription");
-        String earlier = envelope.text("before");
         boolean delete = event.operation() == Operation.DELETE;
-        String document = delete ? earlier : envelope.text("after");
-        if (document == null && event.operation() == Operation.UPDATE) {
-            document = Unavailable.TEXT;
+        if (delete && id == null) {
+            throw RowWriter.namesNoRow(binding);
+        }
+        Document update = envelope.child("updateDescription");
+        String earlier = documentText(envelope, "before");
+        String document = delete ? earlier : documentText(envelope, "after");
+        if (document == null && event.operation() == Operation.UPDATE && envelope.isNull("after")) {
+            document = options.unavailable().text();
+        } else if (document == null && !event.operation().isPartial()) {
+            throw noRow(envelope, "after");
         }
         fillDocument(row, id, document, update == null ? null : keys.text(update));
+        binding.addRoute(row);
         boolean hasBefore = event.operation() == Operation.UPDATE && earlier != null;
         if (hasBefore) {
             fillDocument(before, id, earlier, null);
+            binding.addRoute(before);
         }
         writer.change(record, binding, event, row, hasBefore ? before : null, 0, false);
+    }
+
+    /** A transform may have parsed the text. */
+    private @Nullable String documentText(Document envelope, String side) {
+        Document parsed = envelope.child(side);
+        return parsed != null ? keys.text(parsed) : envelope.scalar(side) instanceof String text ? text : null;
     }
 
     private static void fillDocument(

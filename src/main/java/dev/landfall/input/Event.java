@@ -54,6 +54,20 @@ record Event(
                 transaction.isEmpty() ? null : transaction);
     }
 
+    /**
+     * The time of the commit in milliseconds, if the fields give one. Oracle's usual time is that of the statement.
+     *
+     * @param commitFields those that may hold the commit's own time
+     */
+    static @Nullable Object commitMillis(Document fields, String usualField, String... commitFields) {
+        for (String name : commitFields) {
+            if (fields.scalar(name) instanceof Long millis && millis > 0) {
+                return millis;
+            }
+        }
+        return fields.scalar(usualField);
+    }
+
     static long micros(@Nullable Long millis) {
         if (millis != null && !TemporalTypes.isInRange(millis)) {
             throw new BadValueException("the record's time, " + millis + " ms, is outside the years 0000 to 9999;"

@@ -1,37 +1,39 @@
 package dev.landfall.input;
 
 import dev.landfall.avro.BadValueException;
+import dev.landfall.table.Kind;
 import dev.landfall.table.Operation;
-import dev.landfall.table.PathNames;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
+import dev.landfall.table.Source;
 import java.util.Objects;
 import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Reads changes that are rows with no envelope: Debezium's unwrapped ones, and any compacted topic. */
 final class FlatInput {
-    private static final String ROUTED_TABLE = "__dbz__physicalTableIdentifier";
-
     private final Bindings bindings;
     private final RecordKeys keys;
     private final RowWriter writer;
+    private final TopicMemory topics;
+    private final Warnings warnings;
+    private final KeyOnlyDeletes keyOnly;
     private final RowImage row = new RowImage();
     private final RowImage keyRow = new RowImage();
 
-    FlatInput(Bindings bindings, RecordKeys keys, RowWriter writer) {
+    FlatInput(Bindings bindings, RecordKeys keys, RowWriter writer, TopicMemory topics, Warnings warnings) {
         this.bindings = bindings;
         this.keys = keys;
         this.writer = writer;
+        this.topics = topics;
+        this.warnings = warnings;
+        this.keyOnly = new KeyOnlyDeletes(bindings, writer);
     }
 
     static boolean isFlat(Document value) {
         return value.has("__op") || value.has("__deleted");
     }
 
-    static SourceTable sourceTable(SinkRecord record, Document value) {
+    private static SourceTable sourceTable(SinkRecord record, Document value) {
         String table = value.firstText("__table", "__source_table", "__collection");
         RecordType type = value.type();
-
         return SourceTable.ofFlat(
                 record.topic(),
                 value.firstText("__db", "__source_db"),
@@ -40,62 +42,74 @@ final class FlatInput {
                 type == null ? "" : type.simpleName);
     }
 
-    void read(SinkRecord record, Document value, SourceTable table) {
-        Document key = keys.document(record);
-        Binding binding = bindings.find(Binding.Style.FLAT, table, value.type(), RecordKeys.layout(key));
+    private static Event event(SinkRecord record, Document value) {
         String op = value.firstText("__op");
-        Event event = Event.of(
+        return Event.of(
                 record,
                 value.firstText("__deleted").equalsIgnoreCase("true") ? "d" : op.isEmpty() ? "u" : op,
                 value.firstText("__snapshot", "__source_snapshot"),
-                value.scalar("__source_ts_ms"),
+                Event.commitMillis(value, "__source_ts_ms", "__commit_ts_ms", "__source_commit_ts_ms"),
                 value.firstText("__lsn", "__source_lsn", "__scn", "__source_scn"),
-                value.firstText("__txId", "__source_txId"));
-        binding.readRow(value, row);
-        long deletedKey = 0;
-        if (key != null) {
-            readKey(binding, key);
-            // A compacted topic may have the key's fields in the key alone, and a tombstone has nothing else.
-            for (int column = 0; column < keyRow.count(); column++) {
-                int inRow = row.indexOf(keyRow.field(column).name(), 0);
-                if (inRow < 0) {
-                    row.addFrom(keyRow, column);
-                } else if (!binding.keyConfigured && row.isLoose() == keyRow.isLoose()) {
-                    requireAgreement(inRow, column);
-                }
-            }
-            deletedKey = event.operation() == Operation.DELETE ? keyDigest(binding) : 0;
-        }
-        writer.change(record, binding, event, row, null, deletedKey, false);
+                value.firstText("__txId", "__source_txId", "__gtid", "__source_gtid"));
     }
 
-    /**
-     * Lands a null value as the delete of its key. False if it has no key either.
-     *
-     * @param lastTable that of the topic's last row
-     */
-    boolean readTombstone(SinkRecord record, SourceTable lastTable) {
+    void read(SinkRecord record, Source source, Document value) {
         Document key = keys.document(record);
-        if (key == null) {
-            return false;
+        SourceTable table = sourceTable(record, value).routedBy(key);
+        RecordKeys.Layout layout = RecordKeys.layout(key);
+        Binding binding = bindings.find(Binding.Style.FLAT, table, value.type(), layout);
+        topics.sawFlat(source, record.originalKafkaOffset(), table);
+        Event event = event(record, value);
+        boolean delete = event.operation() == Operation.DELETE;
+        if (key != null && DocumentIds.isDocumentKey(binding, key, value, delete)) {
+            layout = layout.read(RecordKeys.Reading.DOCUMENT_ID);
+            binding = bindings.find(Binding.Style.FLAT, table, value.type(), layout);
         }
-        String routed = lastTable.table().equals(lastTable.topic()) ? "" : key.firstText(ROUTED_TABLE);
-        SourceTable table = routed.isEmpty() ? lastTable : routedTable(routed.split("\\.", -1), lastTable);
-        Binding binding = bindings.find(Binding.Style.KEY_ONLY, table, null, RecordKeys.layout(key));
-        readKey(binding, key);
-        writer.change(record, binding, Event.of(record, "d", "", null, "", ""), keyRow, null, keyDigest(binding), true);
-        return true;
+        if (delete) {
+            binding.readDeletedRow(value, row);
+        } else {
+            binding.readRow(value, row);
+        }
+        if (key != null && delete && KeyOnlyDeletes.namesNoRow(binding, row) && keyOnly.isWhole(binding, key)) {
+            keyOnly.write(record, table, key, forKeyOnly(record, binding, layout), row, event);
+        } else {
+            if (key != null) {
+                addKey(record, binding, key);
+            }
+            long deletedKey = key != null && delete ? KeyOnlyDeletes.digest(binding, keyRow) : 0;
+            writer.change(record, binding, event, row, null, deletedKey, false);
+        }
+        if (key != null && delete) {
+            topics.sawDelete(record.topic(), source, record.originalKafkaOffset(), RecordKeys.digest(key));
+        }
+        if (event.snapshot() && !value.has("__snapshot") && !value.has("__source_snapshot")) {
+            warnOfSnapshot(binding);
+        }
     }
 
-    /** @param parts the server, the schema (for MySQL, the database) and the table */
-    private static SourceTable routedTable(String[] parts, SourceTable like) {
-        String namespace = parts[Math.max(0, parts.length - 2)];
-        return SourceTable.ofFlat(
-                like.topic(),
-                like.db(),
-                like.schema().isEmpty() ? "" : namespace,
-                parts[parts.length - 1],
-                like.record());
+    private void warnOfSnapshot(Binding binding) {
+        warnings.once(
+                "__snapshot",
+                () -> "Table " + binding.target + " has snapshot rows with no __snapshot field, so those of an"
+                        + " incremental snapshot would land as a full load, under older changes. Add source.snapshot to"
+                        + " add.fields in Debezium's flattening transform.");
+    }
+
+    /** A compacted topic may have the key's fields in the key alone. */
+    private void addKey(SinkRecord record, Binding binding, Document key) {
+        binding.readKey(key, keyRow);
+        for (int column = 0; column < keyRow.count(); column++) {
+            int inRow = row.indexOf(keyRow.field(column).name(), 0);
+            boolean bytes = keyRow.field(column).type().kind() == Kind.BYTES;
+            if (bytes) {
+                topics.sawKeyOfBytes(record.topic(), inRow >= 0);
+            }
+            if (inRow < 0) {
+                row.addFrom(keyRow, column);
+            } else if (!binding.keyConfigured && row.isLoose() == keyRow.isLoose()) {
+                requireAgreement(inRow, column);
+            }
+        }
     }
 
     /** A delete would be matched by the key, and every other change by the value. */
@@ -107,17 +121,30 @@ final class FlatInput {
         }
     }
 
-    private void readKey(Binding binding, Document key) {
-        try {
-            binding.readKey(key, keyRow);
-        } catch (BadValueException e) {
-            throw e.inField("(key)");
+    /** Lands a null value as the delete of its key. False if it is left out. */
+    boolean readTombstone(SinkRecord record, Source source) {
+        Document key = keys.document(record);
+        SourceTable found =
+                key == null ? null : topics.tableOfTombstone(record.topic(), source, record.originalKafkaOffset(), key);
+        if (key == null || found == null) {
+            return false;
         }
+        SourceTable table = found.routedBy(key);
+        RecordKeys.Layout layout = RecordKeys.layout(key);
+        Binding binding = bindings.find(Binding.Style.KEY_ONLY, table, null, layout);
+        if (DocumentIds.isDocumentKey(binding, key, null, true)) {
+            layout = layout.read(RecordKeys.Reading.DOCUMENT_ID);
+        }
+        keyOnly.write(
+                record, table, key, forKeyOnly(record, binding, layout), null, Event.of(record, "d", "", null, "", ""));
+        return true;
     }
 
-    /** Never 0. */
-    private long keyDigest(Binding binding) {
-        byte[] key = (binding.sourceName() + keyRow.json()).getBytes(StandardCharsets.UTF_8);
-        return ByteBuffer.wrap(PathNames.sha256(key)).getLong() | 1;
+    /** Until a row shows otherwise, a key that the settings tie to a column is taken to be the text of that column. */
+    private RecordKeys.Layout forKeyOnly(SinkRecord record, Binding binding, RecordKeys.Layout layout) {
+        boolean text = layout.reading() == RecordKeys.Reading.AS_THEY_ARE
+                && layout.hasBytes()
+                && topics.keyBytesAreText(record.topic(), binding.keyConfigured);
+        return text ? layout.read(RecordKeys.Reading.BYTES_AS_TEXT) : layout;
     }
 }

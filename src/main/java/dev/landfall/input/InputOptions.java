@@ -16,6 +16,7 @@ public record InputOptions(
         TypeOptions types,
         Partitioning partitioning,
         boolean beforeImage,
+        Unavailable unavailable,
         boolean unavailableAsNull,
         List<HeaderColumn> headerColumns,
         List<KafkaColumn> kafkaColumns) {

@@ -25,6 +25,11 @@ record LooseDocument(Map<?, ?> fields, boolean isRecord) implements Document {
     }
 
     @Override
+    public boolean isNull(String name) {
+        return fields.get(name) == null;
+    }
+
+    @Override
     public @Nullable Object scalar(String name) {
         Object value = fields.get(name);
         if (value instanceof Number number && LooseValues.isWhole(number)) {

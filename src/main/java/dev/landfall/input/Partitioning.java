@@ -114,7 +114,10 @@ public final class Partitioning {
         for (Level level : levels) {
             try {
                 requireNoHiddenColumn(level, row);
-                path.append(folder(level, value(level, row, record, partial), partial))
+                path.append(folder(
+                                level,
+                                partial ? valueIfAny(level, row, record) : value(level, row, record, false),
+                                partial))
                         .append('/');
             } catch (BadValueException e) {
                 throw e.inField(level.column());
@@ -148,6 +151,15 @@ public final class Partitioning {
                         "query engines would show this partition folder's value in place of the column " + name
                                 + "; give the folder another name in partition.by");
             }
+        }
+    }
+
+    /** A delete must land even if what it has of the row is no time. */
+    private @Nullable String valueIfAny(Level level, RowImage row, SinkRecord record) {
+        try {
+            return value(level, row, record, true);
+        } catch (BadValueException noTime) {
+            return null;
         }
     }
 

@@ -1,26 +1,60 @@
 package dev.landfall.input;
 
 import dev.landfall.avro.BadValueException;
+import dev.landfall.avro.BinaryWriter;
+import dev.landfall.table.PathNames;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Reads record keys. Most records need only the names of their key's fields, which cost no decoding. */
 final class RecordKeys {
 
+    /** How a key's fields become columns. */
+    enum Reading {
+        AS_THEY_ARE,
+        /** Bytes are the UTF-8 of their column's value. */
+        BYTES_AS_TEXT,
+        /** The key of Debezium's flattened MongoDB: its {@code id} is the document's {@code _id}. */
+        DOCUMENT_ID
+    }
+
     /**
      * @param type null for a key with no schema
      * @param names null for no key, and empty for one that is no record
      */
-    record Layout(@Nullable RecordType type, @Nullable List<String> names, boolean bare) {
+    record Layout(@Nullable RecordType type, @Nullable List<String> names, boolean bare, Reading reading) {
         static final Layout NONE = new Layout(null, null, false);
 
         /** The source says that the table has no key. */
         static final Layout KEYLESS = new Layout(null, List.of(), false);
 
         private static final Layout BARE = new Layout(null, List.of(), true);
+
+        Layout(@Nullable RecordType type, @Nullable List<String> names, boolean bare) {
+            this(type, names, bare, Reading.AS_THEY_ARE);
+        }
+
+        Layout read(Reading how) {
+            return new Layout(type, names, bare, how);
+        }
+
+        boolean hasBytes() {
+            return type != null
+                    && Arrays.stream(type.schemas)
+                            .flatMap(schema -> schema.isUnion() ? schema.getTypes().stream() : Stream.of(schema))
+                            .anyMatch(schema -> schema.getType() == org.apache.avro.Schema.Type.BYTES
+                                    || schema.getType() == org.apache.avro.Schema.Type.FIXED);
+        }
+
+        boolean has(String name) {
+            return names != null && names.contains(name);
+        }
     }
 
     private final boolean parseJson;
@@ -77,6 +111,17 @@ final class RecordKeys {
         } catch (BadValueException notJson) {
             return null;
         }
+    }
+
+    /** Equal for keys that came alike. It reads no value, so it refuses none. */
+    static long digest(Document key) {
+        BinaryWriter bytes = new BinaryWriter(32);
+        if (key instanceof AvroDocument avro) {
+            bytes.writeRaw(avro.bytes, avro.from, avro.to - avro.from);
+        } else {
+            LooseValues.writeJson(((LooseDocument) key).fields(), bytes, 0);
+        }
+        return ByteBuffer.wrap(PathNames.sha256(bytes.toByteArray())).getLong();
     }
 
     /** A record as JSON, and anything else as its own text. */

@@ -3,19 +3,15 @@ package dev.landfall.input;
 import dev.landfall.avro.BadValueException;
 import dev.landfall.input.InputOptions.Input;
 import dev.landfall.table.Rows;
+import dev.landfall.table.Source;
 import dev.landfall.table.TableName;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Turns records into their table and rows, and checks them so fully that no later step can refuse one. */
 public final class RecordReader {
-    private static final Logger LOG = LoggerFactory.getLogger(RecordReader.class);
 
     /** Spares records that are like the last of their type the search for their input and their table. */
     record PlainRoute(String topic, @Nullable Schema keySchema, boolean keyed, Binding binding) {
@@ -34,59 +30,66 @@ public final class RecordReader {
     private final RowWriter writer;
     private final EnvelopeInput envelopes;
     private final FlatInput flat;
-    private final Warnings warnings = new Warnings();
-    private final TopicMemory topics = new TopicMemory();
-    private final Set<String> warnedTopics = new HashSet<>();
+    private final TargetMemory memory;
+    private final TopicMemory topics;
     private final RowImage row = new RowImage();
 
     public RecordReader(InputOptions options) {
         this.options = options;
         values = new Documents(options.parseJson());
         keys = new RecordKeys(options.parseJson());
-        bindings = new Bindings(options, warnings);
+        Warnings warnings = new Warnings();
+        memory = new TargetMemory(options, warnings);
+        topics = memory.topics();
+        bindings = new Bindings(options, memory, warnings);
         writer = new RowWriter(options, rows, keys);
         envelopes = new EnvelopeInput(options, bindings, keys, writer);
-        flat = new FlatInput(bindings, keys, writer);
+        flat = new FlatInput(bindings, keys, writer, topics, warnings);
     }
 
     /**
      * Fills {@link #rows} and gives their table, or null for a record that is left out by rule.
      *
      * @throws BadValueException with the field and the reason, if the record cannot land
+     * @throws StateNeeded if it must wait for {@link #memory}
      */
-    public @Nullable TableName read(SinkRecord record) {
+    public @Nullable TableName read(SinkRecord record, Source source) {
         rows.clear();
         bindings.beginRecord();
         Document value = values.of(record.valueSchema(), record.value());
         if (value == null) {
-            return readTombstone(record);
+            return readTombstone(record, source);
         }
         RecordType type = value.type();
         PlainRoute route = type == null ? null : type.lastPlainRoute;
         if (route != null && route.fits(record)) {
-            readPlain(record, value, bindings.reuse(route.binding()));
-        } else if (options.input() != Input.RECORDS
-                && value.isRecord()
-                && EnvelopeInput.isControl(record, value, keys)) {
+            readPlain(record, source, value, bindings.reuse(route.binding()));
+        } else if (isControl(record, value)) {
             return null;
         } else {
-            readByShape(record, value);
+            readByShape(record, source, value);
         }
         Copying.requireRowSize(rows.byteCount());
         return bindings.table();
     }
 
-    private void readByShape(SinkRecord record, Document value) {
+    private boolean isControl(SinkRecord record, Document value) {
+        if (options.input() == Input.RECORDS || !value.isRecord()) {
+            return false;
+        }
+        return EnvelopeInput.isControl(record, value, keys)
+                || (options.input() == Input.DEBEZIUM && EnvelopeInput.carriesNoRow(value));
+    }
+
+    private void readByShape(SinkRecord record, Source source, Document value) {
         boolean auto = options.input() == Input.AUTO;
         if (options.input() == Input.DEBEZIUM || (auto && EnvelopeInput.isEnvelope(value))) {
-            topics.sawOther(record.topic());
+            topics.sawOther(record.topic(), source);
             envelopes.read(record, value);
         } else if (options.input() == Input.DEBEZIUM_FLAT || (auto && FlatInput.isFlat(value))) {
-            SourceTable table = FlatInput.sourceTable(record, value);
-            topics.sawFlat(table);
-            flat.read(record, value, table);
+            flat.read(record, source, value);
         } else {
-            readPlain(record, value, bindPlain(record, value.type()));
+            readPlain(record, source, value, bindPlain(record, value.type()));
         }
     }
 
@@ -104,30 +107,16 @@ public final class RecordReader {
         return binding;
     }
 
-    private void readPlain(SinkRecord record, Document value, Binding binding) {
-        topics.sawOther(record.topic());
+    private void readPlain(SinkRecord record, Source source, Document value, Binding binding) {
+        topics.sawOther(record.topic(), source);
         binding.readRow(value, row);
         writer.plain(record, binding, row);
     }
 
-    private @Nullable TableName readTombstone(SinkRecord record) {
-        if (options.input() == Input.RECORDS || options.input() == Input.DEBEZIUM) {
-            return null;
-        }
-        TopicMemory.Last last = topics.last(record.topic());
-        SourceTable table = last == null ? null : last.flatTable();
-        if (table == null && options.input() == Input.DEBEZIUM_FLAT) {
-            table = SourceTable.ofTopic(record.topic(), "");
-        }
-        if (table == null && last == null && warnedTopics.add(record.topic())) {
-            LOG.warn(
-                    "Left out a null value at {}-{} offset {}, since no record before it shows what the topic carries."
-                            + " If null values are deletes, set input=debezium_flat.",
-                    record.originalTopic(),
-                    record.originalKafkaPartition(),
-                    record.originalKafkaOffset());
-        }
-        return table != null && flat.readTombstone(record, table) ? bindings.table() : null;
+    private @Nullable TableName readTombstone(SinkRecord record, Source source) {
+        boolean mayDelete = options.input() == Input.DEBEZIUM_FLAT
+                || (options.input() == Input.AUTO && topics.mayBeFlat(record.topic(), source));
+        return mayDelete && flat.readTombstone(record, source) ? bindings.table() : null;
     }
 
     /** The rows of the record last read. */
@@ -140,8 +129,8 @@ public final class RecordReader {
         return writer.valuesCut();
     }
 
-    public TopicMemory topics() {
-        return topics;
+    public TargetMemory memory() {
+        return memory;
     }
 
     /** The table of the record that was just refused, or if it is too broken to tell, its topic's. */

@@ -70,6 +70,27 @@ final class RowImage {
         AvroDocument.requireEnd(copying.in);
     }
 
+    /** Like {@link #read}, but slower, and a value that does not fit is null unless its column is one of these. */
+    void readWhatFits(AvroDocument document, Columns columns, List<String> needed) {
+        clear(false, columns.fields());
+        for (int field = 0, column = 0; field < columns.copiers().length; field++) {
+            if (!columns.kept()[field]) {
+                continue;
+            }
+            copying.begin(document.bytes, document.start(field), document.start(field + 1));
+            try {
+                columns.copiers()[field].copy(copying);
+                copying.flush();
+            } catch (BadValueException e) {
+                if (needed.contains(field(column).name())) {
+                    throw e.inField(columns.sourceNames().get(field));
+                }
+                bytes.truncate(starts[column]);
+            }
+            starts[++column] = bytes.size();
+        }
+    }
+
     void addLoose(String name, @Nullable Object value) {
         if (added.size() == Structure.MAX_COLUMNS) {
             throw new BadValueException("the value has more than " + Structure.MAX_COLUMNS + " top-level keys");
@@ -77,6 +98,7 @@ final class RowImage {
         try {
             endAdded(new Field(name, LooseValues.write(value, bytes).type()));
         } catch (BadValueException e) {
+            bytes.truncate(starts[count()]);
             throw e.inField(name);
         }
     }
@@ -103,6 +125,17 @@ final class RowImage {
             BinaryReader value = field.type().kind().isInteger() ? other.value(column) : null;
             addLoose(field.name(), value != null ? (Object) value.readLong() : other.text(column));
         }
+    }
+
+    /** Adds another row's column to a typed row, as a nullable one of its value's type. */
+    void addTyped(RowImage other, int column) {
+        Field field = other.field(column);
+        BinaryReader value = other.value(column);
+        bytes.writeLong(value == null ? 0 : 1);
+        if (value != null) {
+            bytes.writeRaw(value.array(), value.position(), value.remaining());
+        }
+        endAdded(new Field(field.name(), field.type().orNull()));
     }
 
     private void endAdded(Field field) {
@@ -161,15 +194,15 @@ final class RowImage {
         return (loose || field(column).type().nullable()) && reader.readLong() == 0 ? null : reader;
     }
 
+    boolean isNull(String name) {
+        int column = indexOf(name, 0);
+        return column < 0 || value(column) == null;
+    }
+
     @Nullable
     String text(int column) {
         BinaryReader value = value(column);
-        if (value == null) {
-            return null;
-        }
-        BinaryWriter text = new BinaryWriter(32);
-        ValueText.of(field(column).type()).print(value, text);
-        return new String(text.array(), 0, text.size(), StandardCharsets.UTF_8);
+        return value == null ? null : ValueText.string(field(column).type(), value);
     }
 
     /** The row as a JSON object. */

@@ -49,6 +49,9 @@ final class RowWriter {
             @Nullable RowImage before,
             long deletedKey,
             boolean tombstone) {
+        if (event.operation() == Operation.DELETE) {
+            requireKey(binding, row);
+        }
         if (before != null && options.beforeImage()) {
             write(record, binding, event, Operation.BEFOREIMAGE, before, new BitSet(), false, 0, false);
         }
@@ -58,12 +61,34 @@ final class RowWriter {
         if (operation == Operation.UPDATE && before != null) {
             markChanged(row, before, mask);
         } else if (operation != Operation.TRUNCATE && !event.snapshot()) {
-            wholeRow = operation != Operation.DELETE || !markKey(row, binding.primaryKey, mask);
+            wholeRow = operation != Operation.DELETE || !markKey(row, binding.rowKey, mask);
             if (wholeRow) {
                 mask.set(0, row.count());
             }
         }
         write(record, binding, event, operation, row, mask, wholeRow && !tombstone, deletedKey, tombstone);
+        if (!operation.isPartial()) {
+            binding.noteColumns(row);
+        }
+    }
+
+    /** A key that the settings name may be one that a delete does not carry. */
+    private static void requireKey(Binding binding, RowImage row) {
+        List<String> key = binding.rowKey;
+        boolean lacksKey = binding.keyConfigured
+                && !key.isEmpty()
+                && (key.stream().anyMatch(name -> row.indexOf(name, 0) < 0)
+                        || key.stream().allMatch(row::isNull));
+        if (lacksKey || row.count() == 0) {
+            throw namesNoRow(binding);
+        }
+    }
+
+    static BadValueException namesNoRow(Binding binding) {
+        return new BadValueException(
+                "the delete names no row, since it does not carry the key " + binding.rowKey + " of table "
+                        + binding.target
+                        + "; set table.primary.key to the fields of the record's key, or let the source send whole deleted rows");
     }
 
     private static void markChanged(RowImage after, RowImage before, BitSet mask) {
@@ -100,7 +125,7 @@ final class RowWriter {
         BitSet placeholders = null;
         List<String> unavailable = List.of();
         for (int column = 0; column < row.count() && !event.snapshot(); column++) {
-            if (Unavailable.isIn(row, column)) {
+            if (options.unavailable().isIn(row, column)) {
                 if (placeholders == null) {
                     placeholders = new BitSet();
                     unavailable = new ArrayList<>();
@@ -110,9 +135,13 @@ final class RowWriter {
                 mask.clear(column);
             }
         }
-        boolean partial = operation == Operation.DELETE || operation == Operation.TRUNCATE;
-        BinaryWriter out =
-                begin(record, binding, event.snapshot() ? Shape.Role.SNAPSHOT : Shape.Role.CHANGE, row, partial);
+
+        BinaryWriter out = begin(
+                record,
+                binding,
+                event.snapshot() ? Shape.Role.SNAPSHOT : Shape.Role.CHANGE,
+                row,
+                operation.isPartial());
         new Change(
                         operation,
                         event.commitMicros(),

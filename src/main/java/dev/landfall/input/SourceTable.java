@@ -1,6 +1,9 @@
 package dev.landfall.input;
 
 import dev.landfall.table.TableName;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The names that a record gives for its table. Those it lacks are empty.
@@ -8,6 +11,7 @@ import dev.landfall.table.TableName;
  * @param server Debezium's {@code source.name}
  * @param record the value's record name
  * @param flat whether they come from a flat change, whose target has no schema unless the settings give one
+ * @param route the key's {@link #ROUTE_FIELD}
  */
 record SourceTable(
         String topic,
@@ -17,23 +21,58 @@ record SourceTable(
         String schema,
         String table,
         String record,
-        boolean flat) {
+        boolean flat,
+        String route) {
+    /** What Debezium's router adds to the keys of the tables that it sends to one topic: their former topic. */
+    static final String ROUTE_FIELD = "__dbz__physicalTableIdentifier";
+
+    private static final String SEPARATOR = "\n";
 
     static SourceTable ofTopic(String topic, String record) {
-        return new SourceTable(topic, "", "", "", "", topic, record, false);
+        return new SourceTable(topic, "", "", "", "", topic, record, false, "");
     }
 
     static SourceTable ofFlat(String topic, String db, String schema, String table, String record) {
-        return new SourceTable(topic, "", "", db, schema, table, record, true);
+        return new SourceTable(topic, "", "", db, schema, table, record, true, "");
+    }
+
+    /** Reads what {@link #stored} gives. */
+    static SourceTable ofStored(String topic, String stored) {
+        String[] parts = stored.split(SEPARATOR, 4);
+        return parts.length == 4 ? ofFlat(topic, parts[1], parts[2], parts[3], parts[0]) : ofTopic(topic, "");
+    }
+
+    /** A flat table as the connector's state holds it. */
+    String stored() {
+        return String.join(SEPARATOR, record, db, schema, table);
+    }
+
+    /** With the route that this key names, if any. */
+    SourceTable routedBy(@Nullable Document key) {
+        return key == null || !key.has(ROUTE_FIELD)
+                ? this
+                : new SourceTable(
+                        topic, connector, server, db, schema, table, record, flat, key.firstText(ROUTE_FIELD));
     }
 
     TableName name() {
         return new TableName(schema, table);
     }
 
+    boolean isNamedAfterTopic() {
+        return table.equals(topic);
+    }
+
     /** What tells it from other tables that would have the same target, or empty if the record does not say. */
     String database() {
         String database = flat ? db + "/" + schema : server + "/" + db;
         return database.equals("/") ? "" : database;
+    }
+
+    /** All the names that tell it from any other table. */
+    String path() {
+        return Stream.of(server.isEmpty() ? topic : server, db, name().toString(), route)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("/"));
     }
 }

@@ -6,13 +6,30 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a date or time that Debezium sends as a struct of its parts, as ISO-8601 text. The text may be no real date. */
 final class StructuredTime {
     private StructuredTime() {}
 
-    static String read(Schema record, BinaryReader in) {
+    /** MySQL's TIME comes as a duration, since it can be negative or longer than a day. */
+    static boolean isTimeAsDuration(Schema record) {
+        return Hints.name(record).equals("io.debezium.time.StructuredDuration")
+                && Hints.sourceType(record).equals("TIME");
+    }
+
+    /** Reads such a time. Each of its parts has the sign. */
+    static String readDuration(Schema record, BinaryReader in) {
         Map<String, Long> parts = new HashMap<>();
+        readParts(record, in, parts);
+        parts.merge("hours", 24 * parts.getOrDefault("days", 0L), Long::sum);
+        boolean negative = parts.values().stream().anyMatch(part -> part < 0);
+        parts.replaceAll((name, part) -> Math.abs(part));
+        return (negative ? "-" : "") + format("%02d:%02d:%02d.%09d", parts, "hours", "minutes", "seconds", "nanos");
+    }
+
+    /** Fills in the numbers, and gives the special value if there is one. */
+    private static @Nullable String readParts(Schema record, BinaryReader in, Map<String, Long> parts) {
         String special = null;
         for (Schema.Field field : record.getFields()) {
             Schema type = AvroDocument.branch(field.schema(), in);
@@ -26,6 +43,13 @@ final class StructuredTime {
                 default -> throw new BadValueException("it has Debezium's name for a time, but other fields");
             }
         }
+        return special;
+    }
+
+    static String read(Schema record, BinaryReader in) {
+        Map<String, Long> parts = new HashMap<>();
+        String special = readParts(record, in, parts);
+
         if (special != null) {
             return special.replace("POSITIVE_INFINITY", "infinity").replace("NEGATIVE_INFINITY", "-infinity");
         }

@@ -8,9 +8,11 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,9 +114,25 @@ public record TableSettings(
 
         return new Origin(
                 source.server().isEmpty() ? source.topic() : source.server(),
-                source.connector().isEmpty() ? "Kafka" : source.connector(),
+                source.connector().isEmpty() ? Origin.KAFKA : source.connector(),
                 mergedOnPurpose ? "" : source.database(),
-                source.name());
+                source.name(),
+                source.path());
+    }
+
+    /** Whether the settings leave out of the target's name what tells this routed table from its other shards. */
+    boolean mergesShards(SourceTable source, TableName target) {
+        String templates = Objects.requireNonNullElse(schemaTemplate, "${schema}")
+                + Objects.requireNonNullElse(nameTemplate, "${table}");
+        boolean namesNoTable = source.connector().isEmpty() && source.isNamedAfterTopic();
+        boolean keepsTable = templates.contains("${table}") && !namesNoTable;
+        boolean keepsPlace = Stream.of("${schema}", "${db}", "${server}").anyMatch(templates::contains);
+        return renames.containsValue(target) || !keepsTable || !keepsPlace;
+    }
+
+    /** Whether the key of any table names the column. */
+    public boolean isInPrimaryKey(String column) {
+        return primaryKeys.values().stream().anyMatch(key -> key.contains(column));
     }
 
     /** Null if the record's key decides. */

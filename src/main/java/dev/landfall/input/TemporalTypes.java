@@ -35,6 +35,11 @@ record TemporalTypes(TypeOptions types, boolean asText, boolean zonedNanos) {
 
     private static final long NEGATIVE_INFINITY = -9_223_372_036_832_400_000L;
 
+    /** Those of a date, as Debezium sends them. */
+    private static final long INFINITE_DAY = 2_146_033_979;
+
+    private static final long NEGATIVE_INFINITE_DAY = -2_147_472_691;
+
     /** Debezium's structs of parts, each with the type of text that holds the same. */
     private static final Map<String, String> STRUCTURED = Map.of(
             "io.debezium.time.StructuredDate", "io.debezium.time.IsoDate",
@@ -65,7 +70,7 @@ record TemporalTypes(TypeOptions types, boolean asText, boolean zonedNanos) {
     private @Nullable Mapped number(String name, Schema.Type type) {
         if (type == Schema.Type.INT) {
             return switch (name) {
-                case "date", "org.apache.kafka.connect.data.Date", "io.debezium.time.Date" -> date();
+                case "date", "org.apache.kafka.connect.data.Date", "io.debezium.time.Date" -> date(name);
                 case "time-millis", "org.apache.kafka.connect.data.Time", "io.debezium.time.Time" -> time(MILLIS);
                 default -> null;
             };
@@ -74,15 +79,15 @@ record TemporalTypes(TypeOptions types, boolean asText, boolean zonedNanos) {
             case "time-micros", "io.debezium.time.MicroTime" -> time(MICROS);
             case "time-nanos", "io.debezium.time.NanoTime" -> time(NANOS);
             case "timestamp-millis", "org.apache.kafka.connect.data.Timestamp" ->
-                timestamp(Kind.TIMESTAMP_MICROS, MILLIS);
-            case "timestamp-micros" -> timestamp(Kind.TIMESTAMP_MICROS, MICROS);
-            case "timestamp-nanos" -> timestamp(Kind.TIMESTAMP_NANOS, NANOS);
+                timestamp(name, Kind.TIMESTAMP_MICROS, MILLIS);
+            case "timestamp-micros" -> timestamp(name, Kind.TIMESTAMP_MICROS, MICROS);
+            case "timestamp-nanos" -> timestamp(name, Kind.TIMESTAMP_NANOS, NANOS);
             case "local-timestamp-millis", "io.debezium.time.Timestamp" ->
-                timestamp(Kind.LOCAL_TIMESTAMP_MICROS, MILLIS);
+                timestamp(name, Kind.LOCAL_TIMESTAMP_MICROS, MILLIS);
             case "local-timestamp-micros", "io.debezium.time.MicroTimestamp" ->
-                timestamp(Kind.LOCAL_TIMESTAMP_MICROS, MICROS);
+                timestamp(name, Kind.LOCAL_TIMESTAMP_MICROS, MICROS);
             case "local-timestamp-nanos", "io.debezium.time.NanoTimestamp" ->
-                timestamp(Kind.LOCAL_TIMESTAMP_NANOS, NANOS);
+                timestamp(name, Kind.LOCAL_TIMESTAMP_NANOS, NANOS);
             default -> null;
         };
     }
@@ -92,13 +97,28 @@ record TemporalTypes(TypeOptions types, boolean asText, boolean zonedNanos) {
         void print(long value, BinaryWriter out);
     }
 
-    private Mapped date() {
+    private Mapped date(String name) {
+        NumberText text = (value, out) -> {
+            if (isDebeziums(name) && (value == INFINITE_DAY || value == NEGATIVE_INFINITE_DAY)) {
+                printInfinity(value, out);
+            } else {
+                ValueText.date(value, out);
+            }
+        };
         return asText
-                ? Mapped.printed((in, out) -> ValueText.date(in.readInt(), out))
+                ? Mapped.printed((in, out) -> text.print(in.readInt(), out))
                 : new Mapped(
                         ColumnType.of(Kind.DATE),
-                        state -> requireWithin(
-                                state.in.readInt(), FIRST_DAY, END_DAY - 1, ValueText::date, "is outside " + YEARS));
+                        state ->
+                                requireWithin(state.in.readInt(), FIRST_DAY, END_DAY - 1, text, "is outside " + YEARS));
+    }
+
+    private static boolean isDebeziums(String name) {
+        return name.startsWith("io.debezium.");
+    }
+
+    private static void printInfinity(long sign, BinaryWriter out) {
+        ValueText.ascii(sign > 0 ? "infinity" : "-infinity", out);
     }
 
     private Mapped time(long perSecond) {
@@ -117,10 +137,12 @@ record TemporalTypes(TypeOptions types, boolean asText, boolean zonedNanos) {
         });
     }
 
-    private Mapped timestamp(Kind source, long perSecond) {
+    private Mapped timestamp(String name, Kind source, long perSecond) {
         NumberText text = (value, out) -> {
-            if (value == INFINITY || value == NEGATIVE_INFINITY) {
-                ValueText.ascii(value > 0 ? "infinity" : "-infinity", out);
+            if (value == INFINITY
+                    || value == NEGATIVE_INFINITY
+                    || (isDebeziums(name) && (value == Long.MAX_VALUE || value == Long.MIN_VALUE))) {
+                printInfinity(value, out);
             } else {
                 ValueText.timestamp(value, perSecond, perSecond == NANOS ? 9 : 6, out);
             }
@@ -171,6 +193,9 @@ record TemporalTypes(TypeOptions types, boolean asText, boolean zonedNanos) {
     }
 
     private @Nullable Mapped structured(Schema record) {
+        if (!asText && types.time() == TypeOptions.Time.TEXT && StructuredTime.isTimeAsDuration(record)) {
+            return text(record, "io.debezium.time.IsoTime", in -> StructuredTime.readDuration(record, in));
+        }
         String asIso = STRUCTURED.get(Hints.name(record));
         Function<BinaryReader, String> reader = in -> StructuredTime.read(record, in);
         if (asIso != null && asText) {

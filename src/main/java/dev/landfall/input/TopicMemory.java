@@ -1,66 +1,277 @@
 package dev.landfall.input;
 
+import dev.landfall.avro.BadValueException;
+import dev.landfall.table.FlatTopics;
+import dev.landfall.table.Source;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each topic last carried. A null value has no shape, so it follows that. Since a flat stream's null value is a
- * delete, flat topics are also stored in the target, as a hint for tasks that have seen no row of theirs yet.
+ * Gives tombstones their table, from what their topic has carried. A tombstone must go to the same table whichever task
+ * reads it, and however often, since each table drops only its own repeats.
+ *
+ * <p>Invariants:
+ *
+ * <ul>
+ *   <li>A tombstone gets a table only from stored state, once all that this task has seen is stored too.
+ *   <li>One whose key names no table goes only to the first table stored for its topic, and only if it was read before a
+ *       second target showed.
+ *   <li>If no table is stored, that is itself stored first: the partition's tombstones up to its first row then go to
+ *       the table that is named after the topic.
+ * </ul>
  */
-public final class TopicMemory {
-    private static final String SEPARATOR = "\n";
-    private static final String NOT_FLAT = "";
+final class TopicMemory {
+    private static final int MAX_REMEMBERED_TABLES = 1 << 16;
+    private static final String FIX =
+            "Let Debezium send deletes as rows, with delete.tombstone.handling.mode=rewrite in its flattening transform";
 
-    /** @param flatTable null unless the topic is a flat change stream */
-    record Last(@Nullable SourceTable flatTable) {}
+    private enum Carried {
+        UNKNOWN,
+        FLAT,
+        OTHER
+    }
 
-    private static final Last OTHER = new Last(null);
+    /** What this task has read of one partition. */
+    private static final class Partition {
+        /** The topic that its last record had after any transform. The rest is about records with that topic. */
+        final String topic;
 
-    private final Map<String, Last> lastOfTopic = new HashMap<>();
-    private final Map<String, String> newHints = new HashMap<>();
-    private @Nullable String lastOtherTopic;
+        Carried last = Carried.UNKNOWN;
+        long firstRow = Long.MAX_VALUE;
+        long lastUnroutedTombstone = -1;
 
-    /** Takes stored hints for the topics that this task has not seen. */
-    public void addHints(Map<String, String> hints) {
-        hints.forEach((topic, hint) -> {
-            String[] parts = hint.split(SEPARATOR, 4);
-            if (parts.length == 4) {
-                lastOfTopic.putIfAbsent(
-                        topic, new Last(SourceTable.ofFlat(topic, parts[1], parts[2], parts[3], parts[0])));
-            }
+        /** The last record's offset if that was a delete, else -1. */
+        long deleteOffset = -1;
+
+        long deleteKey;
+
+        Partition(String topic) {
+            this.topic = topic;
+        }
+    }
+
+    private final InputOptions options;
+    private final TargetMemory target;
+    private final Warnings warnings;
+    private final Map<Source, Partition> partitions = new HashMap<>();
+    private final Map<String, TopicTables> tablesOfTopic = new HashMap<>();
+    private final Set<SourceTable> learned = new HashSet<>();
+
+    /** A topic that mixes kinds of record is stored as not flat only once, or each record would cause a write. */
+    private final Set<String> storedAsNotFlat = new HashSet<>();
+
+    private final Set<String> notedKeyOfBytes = new HashSet<>();
+    private @Nullable Source lastOther;
+    private String lastOtherTopic = "";
+
+    TopicMemory(InputOptions options, TargetMemory target, Warnings warnings) {
+        this.options = options;
+        this.target = target;
+        this.warnings = warnings;
+    }
+
+    void partitionsOpened(Collection<Source> opened) {
+        lastOther = null;
+        opened.stream().map(partitions::get).filter(Objects::nonNull).forEach(partition -> {
+            partition.last = Carried.UNKNOWN;
+            partition.deleteOffset = -1;
         });
     }
 
-    /** The hints to store, each given once. */
-    public Map<String, String> takeNewHints() {
-        Map<String, String> taken = Map.copyOf(newHints);
-        newHints.clear();
-        return taken;
-    }
-
-    @Nullable
-    Last last(String topic) {
-        return lastOfTopic.get(topic);
-    }
-
-    void sawFlat(SourceTable table) {
-        lastOtherTopic = null;
-        Last before = lastOfTopic.put(table.topic(), new Last(table));
-        if (before == null || before.flatTable() == null) {
-            newHints.put(
-                    table.topic(), String.join(SEPARATOR, table.record(), table.db(), table.schema(), table.table()));
-        }
-    }
-
-    void sawOther(String topic) {
-        if (topic.equals(lastOtherTopic)) {
+    void sawOther(String topic, Source source) {
+        if (source == lastOther && topic.equals(lastOtherTopic)) {
             return;
         }
+        lastOther = source;
         lastOtherTopic = topic;
-        Last before = lastOfTopic.put(topic, OTHER);
-        if (before != null && before.flatTable() != null) {
-            newHints.put(topic, NOT_FLAT);
+        Partition partition = partition(topic, source);
+        partition.last = Carried.OTHER;
+        partition.deleteOffset = -1;
+
+        if (target.view().isFlat(topic) && storedAsNotFlat.add(topic)) {
+            learned.clear();
+            target.edit(state -> state.setNotFlat(topic));
         }
+    }
+
+    void sawFlat(Source source, long offset, SourceTable table) {
+        lastOther = null;
+        Partition partition = partition(table.topic(), source);
+        partition.last = Carried.FLAT;
+        partition.deleteOffset = -1;
+        if (offset < partition.firstRow) {
+            partition.firstRow = offset;
+            storeNotes(source, partition);
+        }
+        if (learned.size() >= MAX_REMEMBERED_TABLES) {
+            learned.clear();
+        }
+        if (learned.add(table)
+                && (tablesOf(table.topic()).lacks(table) || !target.view().isFlat(table.topic()))) {
+            TableSettings settings = options.tables();
+            target.edit(state -> TopicTables.learn(table, state, settings));
+            stateChanged();
+        }
+    }
+
+    /** @param key a digest of the record's key */
+    void sawDelete(String topic, Source source, long offset, long key) {
+        Partition partition = partition(topic, source);
+        partition.deleteOffset = offset;
+        partition.deleteKey = key;
+    }
+
+    /** Notes whether a row's key of bytes was the text of one of the value's columns, or became a column itself. */
+    void sawKeyOfBytes(String topic, boolean text) {
+        if (notedKeyOfBytes.add(topic) && !Objects.equals(target.view().keyBytesAreText(topic), text)) {
+            target.edit(state -> state.setKeyBytesAreText(topic, text));
+        }
+    }
+
+    /** @throws StateNeeded if no row has told this task, until the stored state is at hand */
+    boolean keyBytesAreText(String topic, boolean otherwise) {
+        if (!notedKeyOfBytes.contains(topic) && !target.isCurrent()) {
+            throw new StateNeeded();
+        }
+        return Objects.requireNonNullElse(target.view().keyBytesAreText(topic), otherwise);
+    }
+
+    void stateChanged() {
+        tablesOfTopic.clear();
+        partitions.forEach(this::storeNotes);
+    }
+
+    /** Stores what a replay of the partition needs to repeat this task's choices. */
+    private void storeNotes(Source source, Partition partition) {
+        String topic = partition.topic;
+        long firstRow = partition.firstRow;
+        if (target.view().rowlessUntil(topic, source) > firstRow) {
+            target.edit(state ->
+                    state.setRowlessUntil(topic, source, Math.min(firstRow, state.rowlessUntil(topic, source))));
+        }
+        long tombstone = partition.lastUnroutedTombstone;
+        if (tombstone > target.view().soleThrough(topic, source)
+                && tablesOf(topic).targets().size() > 1) {
+            target.edit(state -> state.raiseSoleThrough(topic, source, tombstone));
+        }
+    }
+
+    /** Whether a null value could be a delete, going by the partition's last record alone. */
+    boolean mayBeFlat(String topic, Source source) {
+        lastOther = null;
+        return partition(topic, source).last != Carried.OTHER;
+    }
+
+    /**
+     * Null if the tombstone is to be left out.
+     *
+     * @throws StateNeeded until the stored state is at hand
+     * @throws BadValueException if its table cannot be known
+     */
+    @Nullable
+    SourceTable tableOfTombstone(String topic, Source source, long offset, Document key) {
+        if (!target.isCurrent()) {
+            throw new StateNeeded();
+        }
+        Partition partition = partition(topic, source);
+        if (options.input() == InputOptions.Input.AUTO
+                && partition.last == Carried.UNKNOWN
+                && !target.view().isFlat(topic)) {
+            if (!target.view().isKnown(topic)) {
+                warnings.once(
+                        "null value in " + topic,
+                        () -> "Left out a null value at " + source + " offset " + offset
+                                + ", since no record before it shows what the topic carries. If null values are deletes, set"
+                                + " input=debezium_flat.");
+            }
+            return null;
+        }
+        if (offset < target.view().rowlessUntil(topic, source)) {
+            return SourceTable.ofTopic(topic, "");
+        }
+        TopicTables tables = tablesOf(topic);
+        if (tables.isEmpty()) {
+            target.edit(state -> {
+                if (state.tables(topic).isEmpty()) {
+                    state.setRowlessUntil(topic, source, Long.MAX_VALUE);
+                }
+            });
+            throw new StateNeeded();
+        }
+        boolean repeatsDelete = tables.hasSeveralTables() && followsDelete(topic, source, offset, key);
+        partition.deleteOffset = -1;
+        if (repeatsDelete) {
+            return null;
+        }
+        String route = key.firstText(SourceTable.ROUTE_FIELD);
+        return route.isEmpty() ? unrouted(topic, source, offset, tables) : routed(route, tables);
+    }
+
+    private boolean followsDelete(String topic, Source source, long offset, Document key) {
+        Partition partition = partition(topic, source);
+        if (partition.deleteOffset >= 0 && partition.deleteOffset < offset) {
+            return partition.deleteKey == RecordKeys.digest(key);
+        }
+        FlatTopics.Delete stored = target.view().lastDelete(topic, source);
+        return stored != null
+                && stored.offset() < offset
+                && offset <= stored.next()
+                && stored.key() == RecordKeys.digest(key);
+    }
+
+    private SourceTable unrouted(String topic, Source source, long offset, TopicTables tables) {
+        if (tables.targets().size() > 1 && offset > target.view().soleThrough(topic, source)) {
+            throw new BadValueException("this null value deletes a row, but its topic carries several tables, such as "
+                    + tables.targets().get(0) + " and " + tables.targets().get(1) + ", and its key names none. " + FIX
+                    + ". If they are one table under two names, join them in table.renames");
+        }
+        Partition partition = partition(topic, source);
+        partition.lastUnroutedTombstone = Math.max(partition.lastUnroutedTombstone, offset);
+        return tables.first();
+    }
+
+    private static SourceTable routed(String route, TopicTables tables) {
+        SourceTable table = tables.byRoute(route);
+        if (table == null && !tables.hasFixedTarget()) {
+            throw new BadValueException("this null value deletes a row of " + BadValueException.quote(route)
+                    + ", but no row has shown which table that is. " + FIX);
+        }
+        return table == null ? tables.first() : table;
+    }
+
+    /** See {@link TargetMemory#committable}. With one table there is no need: its ledger remembers the delete. */
+    long committable(Source source, long offset) {
+        Partition partition = partitions.get(source);
+        if (partition == null
+                || partition.deleteOffset < 0
+                || offset <= partition.deleteOffset
+                || !tablesOf(partition.topic).hasSeveralTables()) {
+            return offset;
+        }
+        String topic = partition.topic;
+        FlatTopics.Delete delete = new FlatTopics.Delete(partition.deleteOffset, offset, partition.deleteKey);
+        FlatTopics.Delete stored = target.view().lastDelete(topic, source);
+        if (!delete.equals(stored)) {
+            target.edit(state -> state.setLastDelete(topic, source, delete));
+        }
+        return stored != null && stored.offset() == delete.offset() ? Math.min(offset, stored.next()) : delete.offset();
+    }
+
+    private Partition partition(String topic, Source source) {
+        Partition partition = partitions.get(source);
+        if (partition == null || !partition.topic.equals(topic)) {
+            partition = new Partition(topic);
+            partitions.put(source, partition);
+        }
+        return partition;
+    }
+
+    private TopicTables tablesOf(String topic) {
+        return tablesOfTopic.computeIfAbsent(topic, unused -> new TopicTables(topic, target.view(), options.tables()));
     }
 }

@@ -8,8 +8,8 @@ import dev.landfall.table.Kind;
  * @param parquet whether the files are Parquet, whose timestamps hold less than text does
  */
 public record TypeOptions(Nanos nanos, Time time, Unions unions, boolean parquet) {
-    /** For values that land as text: every digit, and every year. */
-    public static final TypeOptions EXACT_TEXT = new TypeOptions(Nanos.KEEP, Time.TIME, Unions.POSITIONAL, false);
+    /** For values that land as text: every digit, every year and every span of time. */
+    public static final TypeOptions EXACT_TEXT = new TypeOptions(Nanos.KEEP, Time.TEXT, Unions.POSITIONAL, false);
 
     public enum Nanos {
         KEEP,

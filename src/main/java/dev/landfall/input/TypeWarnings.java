@@ -46,13 +46,13 @@ record TypeWarnings(TypeOptions types, TableName table, Warnings warnings) {
         if (types.parquet() && type.kind().isNanos()) {
             warnings.once(
                     "types.nanos",
-                    subject + " has nanoseconds, so Spark refuses the whole table. If Spark is to"
+                    () -> subject + " has nanoseconds, so Spark refuses the whole table. If Spark is to"
                             + " read it, set types.nanos=micros or text.");
         }
         if (types.parquet() && type.kind().isTimeOfDay()) {
             warnings.once(
                     "types.time",
-                    subject + " is a TIME, so Spark refuses the whole table. If Spark is to read"
+                    () -> subject + " is a TIME, so Spark refuses the whole table. If Spark is to read"
                             + " it, set types.time=text.");
         }
         if (type.isPositionalUnion() && hasLookalikes(type.parts())) {

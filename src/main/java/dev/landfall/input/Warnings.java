@@ -2,6 +2,7 @@ package dev.landfall.input;
 
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,13 +16,13 @@ final class Warnings {
     private final Set<String> subjects = new HashSet<>();
 
     void once(String message) {
-        once(message, message);
+        once(message, () -> message);
     }
 
     /** Logs the message unless one about this subject was logged. */
-    void once(String subject, String message) {
+    void once(String subject, Supplier<String> message) {
         if (subjects.size() < MAX_SUBJECTS && subjects.add(subject)) {
-            LOG.warn(message);
+            LOG.warn(message.get());
         }
     }
 }

@@ -103,11 +103,11 @@ final class Batcher {
         this.deadLettersSent = deadLettersSent;
     }
 
-    void add(TableName name, Source source, long offset, long timestamp, Rows rows) {
+    void add(TableName name, Source source, long offset, long timestamp, Rows rows, long arrivedMillis) {
         Table table = table(name);
         Batch batch = table.open;
         if (batch == null) {
-            batch = new Batch(name, space.newSpool(), environment.nowMillis());
+            batch = new Batch(name, space.newSpool(), arrivedMillis);
             table.open = batch;
             open.add(batch);
             young.add(batch);

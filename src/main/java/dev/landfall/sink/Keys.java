@@ -38,6 +38,7 @@ final class Keys {
     static final String BEFORE_IMAGE = "changes.before.image";
     static final String HEADER_COLUMNS = "changes.header.columns";
     static final String UNAVAILABLE_VALUE = "changes.unavailable.value";
+    static final String UNAVAILABLE_PLACEHOLDER = "changes.unavailable.placeholder";
     static final String KAFKA_COLUMNS = "kafka.columns";
     static final String TOPIC_CHECK = "topic.recreation.check";
     static final String SWEEP_AGE = "staging.sweep.age.ms";

@@ -37,6 +37,7 @@ public final class LandfallSinkTask extends SinkTask {
     @Override
     public void start(Map<String, String> settings) {
         SinkConfig config = new SinkConfig(settings);
+        StartupWarnings.log(config);
         environment = environments.apply(config);
         metrics.register(config.connector(), config.taskId());
         landing = new Landing(config, environment, context.errantRecordReporter(), metrics);
@@ -45,7 +46,7 @@ public final class LandfallSinkTask extends SinkTask {
 
     @Override
     public void open(Collection<TopicPartition> partitions) {
-        started().partitionsOpened();
+        started().partitionsOpened(partitions);
         // Connect keeps a partition's pause over a rebalance, but knows nothing of those that are new.
         setPaused(paused, partitions);
     }

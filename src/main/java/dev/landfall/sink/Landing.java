@@ -5,11 +5,14 @@ import dev.landfall.commit.Retrier;
 import dev.landfall.commit.Sweeper;
 import dev.landfall.commit.Target;
 import dev.landfall.input.RecordReader;
+import dev.landfall.input.StateNeeded;
 import dev.landfall.table.Batch;
 import dev.landfall.table.Source;
 import dev.landfall.table.SpoolSpace;
 import dev.landfall.table.TableName;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -31,7 +34,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>A batch is handed over in a later {@link #put} than the one that filled it: a cancelled task can lose a record
  *       in its last poll, and a mark past that record would hide it from the next task.
  *   <li>A batch is handed over only when earlier dead letters are stored, for the same reason.
- *   <li>No offset is committed past a record that a batch or a dead letter still holds.
+ *   <li>No offset is committed past a record that a batch or a dead letter still holds, or that waits to be read.
+ *   <li>Records are read in the order in which they came. Behind one that needs the target's state, all wait.
  * </ul>
  */
 final class Landing {
@@ -39,6 +43,8 @@ final class Landing {
     private static final long BUSY_WAIT_MILLIS = 50;
     private static final long SEALED_WAIT_MILLIS = 5;
     private static final int SWEEPS_PER_AGE = 4;
+
+    private record Waiting(SinkRecord record, long arrivedMillis) {}
 
     private final Environment environment;
     private final TaskMetrics metrics;
@@ -52,6 +58,7 @@ final class Landing {
     private final Sweeper sweeper;
     private final long sweepEveryMillis;
     private final AtomicBoolean sweeping = new AtomicBoolean();
+    private final Deque<Waiting> waiting = new ArrayDeque<>();
     private long lastSweepMillis;
     private boolean paused;
     private boolean progressed;
@@ -66,8 +73,8 @@ final class Landing {
         background = new Background(environment);
         space = config.newSpoolSpace();
         space.deleteAbandoned();
-        state = new StateWatch(target, background, config.connector());
         reader = new RecordReader(config.input());
+        state = new StateWatch(target, background, config.connector(), reader.memory());
         deadLetters = new DeadLetters(reporter);
         batcher = new Batcher(config, target, environment, background, space, deadLetters::sent);
         shortage = new ProcessorShortage(environment);
@@ -79,39 +86,56 @@ final class Landing {
         metrics.gauge(Metric.OLDEST_ROW_AGE, this::oldestRowAge);
     }
 
-    void partitionsOpened() {
-        state.partitionsOpened();
+    void partitionsOpened(Collection<TopicPartition> partitions) {
+        // No offset was committed past these, so they come again.
+        waiting.removeIf(next -> partitions.contains(
+                new TopicPartition(next.record().originalTopic(), next.record().originalKafkaPartition())));
+        state.partitionsOpened(partitions);
     }
 
     void put(Collection<SinkRecord> records) {
         background.throwIfFailed();
         release();
-        state.exchange(reader.topics());
+        state.exchange();
         long acknowledged = deadLetters.acknowledged();
         if (state.isSettled()) {
             batcher.handOver(acknowledged);
         }
         shortage.workBegins();
+        while (state.isSettled()
+                && !waiting.isEmpty()
+                && accept(waiting.element().record(), waiting.element().arrivedMillis())) {
+            waiting.remove();
+        }
+        long now = environment.nowMillis();
         for (SinkRecord record : records) {
-            accept(record);
+            if (!waiting.isEmpty() || !accept(record, now)) {
+                waiting.add(new Waiting(record, now));
+            }
         }
         shortage.workEnds();
-        state.exchange(reader.topics());
-        batcher.sealOld(shortage.isAcute());
-        paused = batcher.needsPause();
+        state.exchange();
+        if (waiting.isEmpty()) {
+            batcher.sealOld(shortage.isAcute());
+        }
+        paused = batcher.needsPause() || !waiting.isEmpty();
+
         metrics.set(Metric.PAUSED, paused ? 1 : 0);
         oldestRowMillis = batcher.oldestRowMillis();
         sweepIfDue();
     }
 
-    private void accept(SinkRecord record) {
-        Source source = state.source(record.originalTopic(), record.originalKafkaPartition());
+    /** False if the record must wait. */
+    private boolean accept(SinkRecord record, long arrivedMillis) {
+        Source source = sourceOf(record);
         TableName table;
         try {
-            table = reader.read(record);
+            table = reader.read(record, source);
+        } catch (StateNeeded e) {
+            return false;
         } catch (BadValueException e) {
             refuse(record, source, e);
-            return;
+            return true;
         } catch (RuntimeException e) {
             throw new ConnectException(
                     "Reading the record at " + DeadLetters.place(source, record.originalKafkaOffset()) + " failed", e);
@@ -126,8 +150,14 @@ final class Landing {
                     source,
                     record.originalKafkaOffset(),
                     timestamp == null ? Batch.NO_TIME : timestamp,
-                    reader.rows());
+                    reader.rows(),
+                    arrivedMillis);
         }
+        return true;
+    }
+
+    private Source sourceOf(SinkRecord record) {
+        return state.source(record.originalTopic(), record.originalKafkaPartition());
     }
 
     private void refuse(SinkRecord record, Source source, BadValueException fault) {
@@ -178,9 +208,12 @@ final class Landing {
 
     /** How soon {@link #put} should be called again, even with no records. */
     long waitMillis() {
+        if (!waiting.isEmpty()) {
+            return SEALED_WAIT_MILLIS;
+        }
         long wait = batcher.hasSealed() && state.isSettled()
                 ? SEALED_WAIT_MILLIS
-                : batcher.isLanding() ? BUSY_WAIT_MILLIS : IDLE_WAIT_MILLIS;
+                : batcher.isLanding() || !state.isSettled() ? BUSY_WAIT_MILLIS : IDLE_WAIT_MILLIS;
         return Math.max(1, Math.min(wait, batcher.millisToNextSeal()));
     }
 
@@ -188,6 +221,7 @@ final class Landing {
     Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> consumed) {
         try {
             release();
+            state.exchange();
             deadLetters.acknowledged();
         } catch (RuntimeException e) {
             background.fail(e);
@@ -202,6 +236,14 @@ final class Landing {
                 (partition, offset) -> offset.offset() <= held ? offset : new OffsetAndMetadata(held));
         batcher.forEachHeldOffset(holdBack);
         deadLetters.forEachHeldOffset(holdBack);
+        waiting.forEach(
+                next -> holdBack.accept(sourceOf(next.record()), next.record().originalKafkaOffset()));
+        Map.copyOf(offsets).forEach((partition, offset) -> {
+            Source source = state.source(partition.topic(), partition.partition());
+            holdBack.accept(source, reader.memory().committable(source, offset.offset()));
+        });
+        // If that left something to store, commit again once it is.
+        progressed |= !state.isSettled();
         return offsets;
     }
 

@@ -9,6 +9,7 @@ import dev.landfall.input.InputOptions;
 import dev.landfall.input.Partitioning;
 import dev.landfall.input.TableSettings;
 import dev.landfall.input.TypeOptions;
+import dev.landfall.input.Unavailable;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.S3Settings;
 import dev.landfall.store.Stores;
@@ -18,10 +19,13 @@ import dev.landfall.table.KafkaColumn;
 import dev.landfall.table.SpoolSpace;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
@@ -37,7 +41,7 @@ final class SinkConfig extends AbstractConfig {
         JSON
     }
 
-    enum Unavailable {
+    enum UnavailableValue {
         KEEP,
         NULL
     }
@@ -78,6 +82,16 @@ final class SinkConfig extends AbstractConfig {
         return Path.of(Objects.requireNonNullElse(optional(Keys.BUFFER_DIR), System.getProperty("java.io.tmpdir")));
     }
 
+    /** The buffer folder, or the nearest folder above it that exists. */
+    @Nullable
+    Path nearestToBufferDir() {
+        Path existing = bufferDir();
+        while (existing != null && !Files.exists(existing)) {
+            existing = existing.getParent();
+        }
+        return existing;
+    }
+
     ObjectStore openStore() {
         return Stores.open(getString(Keys.TARGET_URL), S3Settings.from(this));
     }
@@ -86,17 +100,20 @@ final class SinkConfig extends AbstractConfig {
         return new SpoolSpace(size(Keys.BUFFER_MEMORY), size(Keys.BUFFER_DISK), bufferDir());
     }
 
-    InputOptions input() {
-        TableSettings tables = new TableSettings(
+    private TableSettings tables() {
+        return new TableSettings(
                 optional(Keys.TABLE_SCHEMA),
                 optional(Keys.TABLE_NAME),
                 TableSettings.parseRenames(getList(Keys.TABLE_RENAMES)),
                 TableSettings.parsePrimaryKeys(getList(Keys.TABLE_PRIMARY_KEY)),
                 TableSettings.parseTextColumns(getList(Keys.TABLE_TEXT_COLUMNS)));
+    }
+
+    InputOptions input() {
         return new InputOptions(
                 choice(InputOptions.Input.class, Keys.INPUT),
                 getBoolean(Keys.PARSE_JSON),
-                tables,
+                tables(),
                 new TypeOptions(
                         choice(TypeOptions.Nanos.class, Keys.TYPES_NANOS),
                         choice(TypeOptions.Time.class, Keys.TYPES_TIME),
@@ -104,7 +121,8 @@ final class SinkConfig extends AbstractConfig {
                         choice(Format.class, Keys.FORMAT) == Format.PARQUET),
                 partitioning(),
                 getBoolean(Keys.BEFORE_IMAGE),
-                choice(Unavailable.class, Keys.UNAVAILABLE_VALUE) == Unavailable.NULL,
+                Unavailable.of(getString(Keys.UNAVAILABLE_PLACEHOLDER)),
+                choice(UnavailableValue.class, Keys.UNAVAILABLE_VALUE) == UnavailableValue.NULL,
                 headerColumns(),
                 kafkaColumns());
     }
@@ -158,15 +176,20 @@ final class SinkConfig extends AbstractConfig {
         return Parsers.subset(HeaderColumn.class, "header__", getList(Keys.HEADER_COLUMNS));
     }
 
-    private List<KafkaColumn> kafkaColumns() {
-        return Parsers.subset(KafkaColumn.class, "kafka__", getList(Keys.KAFKA_COLUMNS));
+    List<KafkaColumn> kafkaColumns() {
+        Set<KafkaColumn> columns =
+                new TreeSet<>(Parsers.subset(KafkaColumn.class, "kafka__", getList(Keys.KAFKA_COLUMNS)));
+        if (tables().isInPrimaryKey(KafkaColumn.TOPIC_NAME)) {
+            columns.add(KafkaColumn.TOPIC);
+        }
+        return List.copyOf(columns);
     }
 
     private <E extends Enum<E>> E choice(Class<E> type, String key) {
         return Parsers.choice(type, getString(key));
     }
 
-    private long size(String key) {
+    long size(String key) {
         return Parsers.size(getString(key));
     }
 

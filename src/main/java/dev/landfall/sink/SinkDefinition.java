@@ -11,6 +11,7 @@ import dev.landfall.input.InputOptions;
 import dev.landfall.input.Partitioning;
 import dev.landfall.input.TableSettings;
 import dev.landfall.input.TypeOptions;
+import dev.landfall.input.Unavailable;
 import dev.landfall.store.S3Settings;
 import dev.landfall.store.Stores;
 import dev.landfall.table.HeaderColumn;
@@ -144,13 +145,13 @@ final class SinkDefinition {
                 "",
                 TableSettings::parsePrimaryKeys,
                 "The key's columns, for all tables (`id`) or for each (`sales.orders=id+line,...`). Unless set, the"
-                        + " fields of the record's key.");
+                        + " fields of the record's key. It may name `kafka__topic`, which then lands.");
         list(
                 Keys.KAFKA_COLUMNS,
                 "",
                 names -> Parsers.subset(KafkaColumn.class, "kafka__", names),
                 "Any of `key,topic,partition,offset,timestamp,headers`, landed as `kafka__<name>` after the table's"
-                        + " own columns.");
+                        + " own columns. For `headers`, set Connect's `header.converter` too.");
     }
 
     private void types() {
@@ -186,11 +187,16 @@ final class SinkDefinition {
                 "The `header__` columns that a change file begins with. Their order is fixed.");
         choice(
                 Keys.UNAVAILABLE_VALUE,
-                SinkConfig.Unavailable.class,
+                SinkConfig.UnavailableValue.class,
                 "keep",
                 LOW,
                 "What lands for Debezium's placeholder of an unchanged large value. Qlik's loaders read null as"
                         + " unchanged.");
+        text(
+                Keys.UNAVAILABLE_PLACEHOLDER,
+                Unavailable.DEFAULT,
+                Unavailable::of,
+                "That placeholder, as in Debezium's `unavailable.value.placeholder`: text, or `hex:` and its bytes.");
     }
 
     private void dfm() {
@@ -203,7 +209,11 @@ final class SinkDefinition {
                 Parsers::customProperties,
                 "Pairs for `customInfo`: `Color=Blue;Size=Large`. `\\;` is a semicolon within a pair.");
         text(Keys.DFM_ENDPOINT, null, null, "`sourceEndpoint`; unless set, Debezium's server name, or the topic.");
-        text(Keys.DFM_ENDPOINT_TYPE, null, null, "`sourceEndpointType`; unless set, Debezium's connector, or `Kafka`.");
+        text(
+                Keys.DFM_ENDPOINT_TYPE,
+                null,
+                null,
+                "`sourceEndpointType`; unless set, the database, such as `PostgreSQL`, or `Kafka`.");
         text(Keys.DFM_ENDPOINT_USER, "", null, "`sourceEndpointUser`.");
     }
 

@@ -2,12 +2,13 @@ package dev.landfall.sink;
 
 import dev.landfall.commit.ConnectorState;
 import dev.landfall.commit.Target;
-import dev.landfall.input.TopicMemory;
+import dev.landfall.input.TargetMemory;
 import dev.landfall.table.Source;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -23,17 +24,18 @@ final class StateWatch {
     private final String connector;
     private final ConnectorState atStart;
     private final Map<TopicPartition, Source> sources = new HashMap<>();
-    private final AtomicInteger unfinished = new AtomicInteger();
-    private final AtomicReference<@Nullable ConnectorState> unread;
+    private final TargetMemory memory;
+    private final AtomicReference<TargetMemory.@Nullable Answer> answer = new AtomicReference<>();
     private @Nullable Source lastSource;
 
     /** Blocks through an outage. */
-    StateWatch(Target target, Background background, String connector) {
+    StateWatch(Target target, Background background, String connector, TargetMemory memory) {
+        this.memory = memory;
         this.target = target;
         this.background = background;
         this.connector = connector;
         this.atStart = ConnectorState.read(target, connector);
-        this.unread = new AtomicReference<>(atStart);
+        memory.accept(new TargetMemory.Answer(atStart.flatTopics(), Map.of()));
     }
 
     Source source(String topic, int partition) {
@@ -47,39 +49,41 @@ final class StateWatch {
         return source;
     }
 
-    void partitionsOpened() {
-        inBackground(() -> {
-            ConnectorState now = ConnectorState.read(target, connector);
-            if (!now.hasGenerationsOf(atStart)) {
-                throw new ConnectException("The connector's offsets were altered after this task started. Restart the"
-                        + " task; nothing is lost.");
-            }
-            unread.set(now);
-        });
+    void partitionsOpened(Collection<TopicPartition> partitions) {
+        memory.partitionsOpened(partitions.stream()
+                .map(each -> source(each.topic(), each.partition()))
+                .toList());
+        exchange();
     }
 
-    /** Passes on what other tasks have stored about flat topics, and stores what this one has learned. */
-    void exchange(TopicMemory topics) {
-        ConnectorState latest = unread.getAndSet(null);
-        if (latest != null) {
-            topics.addHints(latest.flatTopics());
+    /** Brings the reader of records the answer to its last request, and starts on its next. */
+    void exchange() {
+        TargetMemory.Answer arrived = answer.getAndSet(null);
+        if (arrived != null) {
+            memory.accept(arrived);
         }
-        Map<String, String> hints = topics.takeNewHints();
-        if (!hints.isEmpty()) {
-            inBackground(() -> ConnectorState.rememberFlatTopics(target, connector, hints));
+        TargetMemory.Request request = memory.takeRequest();
+        if (request != null) {
+            background.run(Environment.Work.STATE, () -> answer.set(serve(request)));
         }
+    }
+
+    private TargetMemory.Answer serve(TargetMemory.Request request) {
+        ConnectorState now = request.edits().isEmpty()
+                ? ConnectorState.read(target, connector)
+                : ConnectorState.editFlatTopics(
+                        target, connector, atStart, state -> request.edits().forEach(edit -> edit.accept(state)));
+        if (!now.hasGenerationsOf(atStart)) {
+            throw new ConnectException("The connector's offsets were altered after this task started. Restart the"
+                    + " task; nothing is lost.");
+        }
+        return new TargetMemory.Answer(
+                now.flatTopics(),
+                request.tables().stream().collect(Collectors.toMap(table -> table, target::structuresOf)));
     }
 
     /** Whether batches may be handed over and offsets committed. */
     boolean isSettled() {
-        return unfinished.get() == 0;
-    }
-
-    private void inBackground(Runnable job) {
-        unfinished.incrementAndGet();
-        background.run(Environment.Work.STATE, () -> {
-            job.run();
-            unfinished.decrementAndGet();
-        });
+        return memory.isCurrent();
     }
 }

@@ -89,10 +89,8 @@ final class Validation {
         } catch (StoreException e) {
             problems.put(Keys.TARGET_URL, String.valueOf(e.getMessage()));
         }
-        Path existing = config.bufferDir();
-        while (existing != null && !Files.exists(existing)) {
-            existing = existing.getParent();
-        }
+        Path existing = config.nearestToBufferDir();
+
         if (existing != null && !(Files.isDirectory(existing) && Files.isWritable(existing))) {
             problems.put(
                     Keys.BUFFER_DIR, existing + " is not a folder that the worker can write to. Name one that is.");

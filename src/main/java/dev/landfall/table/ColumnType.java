@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<Field> parts) {
     public static final int MAX_PRECISION = 38;
 
+    private static final long MAX_BYTES_OF_CHARACTER = 4;
     private static final String POSITIONAL_MEMBER = "member";
 
     /** The name by which a stored structure shows that a union is positional. */
@@ -77,6 +78,19 @@ public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<
     /** The {@code length} of a .dfm column. */
     public int dfmLength() {
         return kind == Kind.STRING || kind == Kind.BYTES ? size : kind.dfmLength();
+    }
+
+    /** The {@code width} of a .dfm column: the most bytes that a value takes, or 0 if that is unknown. */
+    public long dfmWidth() {
+        return switch (kind) {
+            case BOOLEAN, INT8 -> Byte.BYTES;
+            case INT16 -> Short.BYTES;
+            case INT32, FLOAT -> Integer.BYTES;
+            case INT64, DOUBLE -> Long.BYTES;
+            case STRING -> MAX_BYTES_OF_CHARACTER * size;
+            case BYTES -> size;
+            default -> 0;
+        };
     }
 
     /** The {@code precision} of a .dfm column. */

@@ -12,6 +12,8 @@ public enum KafkaColumn {
     TIMESTAMP(ColumnType.of(Kind.TIMESTAMP_MICROS).orNull()),
     HEADERS(ColumnType.of(Kind.JSON));
 
+    public static final String TOPIC_NAME = TOPIC.field().name();
+
     private final ColumnType type;
 
     KafkaColumn(ColumnType type) {

@@ -6,5 +6,10 @@ public enum Operation {
     UPDATE,
     DELETE,
     BEFOREIMAGE,
-    TRUNCATE
+    TRUNCATE;
+
+    /** Whether a row of this operation may lack columns, or hold made-up values in them. */
+    public boolean isPartial() {
+        return this == DELETE || this == TRUNCATE;
+    }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class SpoolSpace implements AutoCloseable {
     static final int FULL_CHUNK_BYTES = 1 << 18;
 
-    private static final long DISK_RESERVE_BYTES = 1L << 30;
+    public static final long DISK_RESERVE_BYTES = 1L << 30;
 
     private final long memoryBudget;
     private final long diskBudget;

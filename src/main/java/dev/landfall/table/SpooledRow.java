@@ -100,6 +100,11 @@ public final class SpooledRow implements AutoCloseable {
         return change;
     }
 
+    /** Whether the row is a delete or a truncate, which may lack some of its table's columns. */
+    public boolean isPartial() {
+        return change != null && change.operation().isPartial();
+    }
+
     /** The row's columns, and then those from Kafka. Valid until the cursor moves. */
     public BinaryReader columns() {
         return columns;

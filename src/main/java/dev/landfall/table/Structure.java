@@ -34,9 +34,16 @@ public final class Structure {
         return key;
     }
 
-    /** These columns with that key, or with none if one of its columns is missing: part of a key identifies nothing. */
+    /**
+     * These columns with that key, or with none if one of its columns is missing: part of a key identifies nothing. The
+     * topic counts as a column, since it lands whenever a key names it.
+     */
     public Structure withKey(List<String> names) {
-        return new Structure(columns, names.stream().allMatch(name -> indexOf(name) >= 0) ? names : List.of());
+        return new Structure(
+                columns,
+                names.stream().allMatch(name -> indexOf(name) >= 0 || name.equals(KafkaColumn.TOPIC_NAME))
+                        ? names
+                        : List.of());
     }
 
     /** The index of the column with exactly this name, or -1. */

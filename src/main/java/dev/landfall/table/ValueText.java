@@ -47,6 +47,13 @@ public final class ValueText {
         };
     }
 
+    /** Reads a value that is not null, and gives its text. */
+    public static String string(ColumnType type, BinaryReader in) {
+        BinaryWriter text = new BinaryWriter(32);
+        of(type).print(in, text);
+        return new String(text.array(), 0, text.size(), StandardCharsets.UTF_8);
+    }
+
     public static void ascii(String text, BinaryWriter out) {
         int at = out.reserve(text.length());
         byte[] bytes = out.array();

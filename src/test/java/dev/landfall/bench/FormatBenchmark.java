@@ -10,6 +10,7 @@ import dev.landfall.input.Partitioning;
 import dev.landfall.input.RecordReader;
 import dev.landfall.input.TableSettings;
 import dev.landfall.input.TypeOptions;
+import dev.landfall.input.Unavailable;
 import dev.landfall.table.Batch;
 import dev.landfall.table.FileFormat;
 import dev.landfall.table.Source;
@@ -69,6 +70,7 @@ public class FormatBenchmark {
                 TypeOptions.EXACT_TEXT,
                 Partitioning.parse(List.of(), ZoneOffset.UTC, true),
                 false,
+                Unavailable.of(Unavailable.DEFAULT),
                 false,
                 List.of(),
                 List.of()));
@@ -80,7 +82,7 @@ public class FormatBenchmark {
             BinaryWriter order = new BinaryWriter();
             orders.write(id, order);
             records.add(avro.read(null, DecoderFactory.get().binaryDecoder(order.toByteArray(), null)));
-            reader.read(new SinkRecord("orders", 0, null, null, raw, order.toByteArray(), id));
+            reader.read(new SinkRecord("orders", 0, null, null, raw, order.toByteArray(), id), source);
             batch.add(source, id, id, reader.rows());
         }
     }

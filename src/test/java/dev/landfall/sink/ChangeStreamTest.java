@@ -9,11 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -94,15 +92,6 @@ class ChangeStreamTest {
         sink.put(TOPIC, partition, key(1), envelope(row, "c", null, values(row, 1, "x")));
     }
 
-    /** Each row of the folder, as the text of these columns. */
-    private static List<String> show(TestSink sink, String folder, String... columns) {
-        return sink.rows(folder).stream()
-                .map(row -> Arrays.stream(columns)
-                        .map(name -> (row.has(name) ? row.get(name) : row.required("header__" + name)).asText())
-                        .collect(Collectors.joining(" ")))
-                .toList();
-    }
-
     @Test
     void aSnapshotRowAndItsChangesCommitTogether() {
         TestSink sink = new TestSink(dir);
@@ -124,7 +113,7 @@ class ChangeStreamTest {
                                 "{'header__change_seq':'20250121083016230000000000000000001','header__change_oper':'I',"
                                         + "'header__change_mask':'0180','header__stream_position':'99','header__operation':'INSERT',"
                                         + "'header__transaction_id':'741','header__timestamp':'2025-01-21 08:30:16.230000','id':2,'doc':'b'}"));
-        assertThat(show(sink, CHANGES, "change_seq", "change_oper", "change_mask", "doc")
+        assertThat(sink.show(CHANGES, "change_seq", "change_oper", "change_mask", "doc")
                         .subList(1, 4))
                 .containsExactly(
                         "20250121083016230000000000000000002 U 0100 c",
@@ -139,7 +128,7 @@ class ChangeStreamTest {
                 .hasToString(quotes("{'INSERT':1,'UPDATE':2,'DELETE':1,'BEFOREIMAGE':0,'TRUNCATE':0}"));
         assertThat(changes.toString())
                 .contains(
-                        quotes("'sourceEndpoint':'shop','sourceEndpointType':'postgresql'"),
+                        quotes("'sourceEndpoint':'shop','sourceEndpointType':'PostgreSQL'"),
                         quotes("'name':'20250121-083115000','extension':'json'"),
                         quotes(
                                 "'firstTransactionTimestamp':'2025-01-21T08:30:16.230','lastTransactionTimestamp':'2025-01-21T08:30:15.005','content':'changes'"),
@@ -155,7 +144,7 @@ class ChangeStreamTest {
                 dir, "changes.before.image=true", "changes.header.columns=header__change_mask,change_oper,change_seq");
         change(sink, "u", 1, "a", "b");
 
-        assertThat(show(sink.flush(), CHANGES, "change_seq", "change_oper", "change_mask", "doc"))
+        assertThat(sink.flush().show(CHANGES, "change_seq", "change_oper", "change_mask", "doc"))
                 .containsExactly(
                         "20250121083015000000000000000000000 B 00 a", "20250121083015000000000000000000000 U 10 b");
         assertThat(sink.columns(CHANGES)).hasSize(5).startsWith("header__change_seq STRING");
@@ -167,7 +156,7 @@ class ChangeStreamTest {
         TestSink sink = new TestSink(dir, "changes.unavailable.value=" + setting);
         change(sink, "u", 1, null, UNAVAILABLE);
 
-        assertThat(show(sink.flush(), CHANGES, "change_mask", "doc")).containsExactly("0080 " + landed);
+        assertThat(sink.flush().show(CHANGES, "change_mask", "doc")).containsExactly("0080 " + landed);
         assertThat(sink.dfmValues(CHANGES, "/landfallInfo/unavailableColumns/0"))
                 .containsExactly("doc");
     }
@@ -182,7 +171,7 @@ class ChangeStreamTest {
         TestSink restarted =
                 new TestSink(dir).seek(1).put(envelope(A, "t", null, null)).flush();
 
-        assertThat(show(restarted, CHANGES, "operation", "change_mask", "id"))
+        assertThat(restarted.show(CHANGES, "operation", "change_mask", "id"))
                 .containsExactly("UPDATE 0180 1", "TRUNCATE 0000 null");
         assertThat(restarted.dfmValues(CHANGES, "/dataInfo/tableVersion")).containsExactly("1", "1");
         assertThat(restarted.dfmValues(CHANGES, "/dataInfo/columns/7/primaryKeyPos"))
@@ -200,8 +189,8 @@ class ChangeStreamTest {
         change(sink, "c", 7, null, "a");
         change(sink, "d", 7, null, null);
 
-        assertThat(show(sink.flush(), CHANGES, "change_mask", "doc")).containsExactly("0180 a");
-        assertThat(show(sink, "sales.keyed__ct", "change_oper", "change_mask", "id", "doc"))
+        assertThat(sink.flush().show(CHANGES, "change_mask", "doc")).containsExactly("0180 a");
+        assertThat(sink.show("sales.keyed__ct", "change_oper", "change_mask", "id", "doc"))
                 .containsExactly("I 0180 7 a", "D 0080 7 null");
     }
 
@@ -328,7 +317,7 @@ class ChangeStreamTest {
         TestSink sink =
                 new TestSink(dir).put(schemaless("{'op':'c','after':{'id':1},'source':{'table':'t'," + fields + "}}"));
 
-        assertThat(show(sink.flush(), folder, "stream_position", "transaction_id"))
+        assertThat(sink.flush().show(folder, "stream_position", "transaction_id"))
                 .containsExactly(expected);
     }
 
@@ -347,7 +336,7 @@ class ChangeStreamTest {
                         null,
                         struct(row, "2023-11-15T00:13:20.1234567+02:00").value()));
 
-        assertThat(show(sink.flush(), LOAD, "at")).containsExactly("2023-11-14 22:13:20.123456700");
+        assertThat(sink.flush().show(LOAD, "at")).containsExactly("2023-11-14 22:13:20.123456700");
     }
 
     @Test
@@ -361,7 +350,7 @@ class ChangeStreamTest {
                 .putKeyed(schemaless("{'id':'7'}"), schemaless("{'op':'d','after':null," + from + "}"))
                 .flush();
 
-        assertThat(show(sink, "shop.carts__ct", "change_oper", "id", "document"))
+        assertThat(sink.show("shop.carts__ct", "change_oper", "id", "document"))
                 .containsExactly("I 7 {\"_id\": 7}", "U 7 " + UNAVAILABLE, "D 7 null");
         assertThat(sink.rows("shop.carts__ct").get(1).get("update_description"))
                 .hasToString(quotes("{'removedFields':['a']}"));
@@ -417,10 +406,10 @@ class ChangeStreamTest {
                 .put("users", 0, Data.text("user-7"), SchemaAndValue.NULL)
                 .flush();
 
-        assertThat(show(sink, "orders__ct", "change_oper", "change_mask", "qty", "id"))
+        assertThat(sink.show("orders__ct", "change_oper", "change_mask", "qty", "id"))
                 .containsExactly("U 0180 2 7", "D 0100 null 7", "D 0100 null 8");
         assertThat(sink.dfmValues("orders__ct", "/dataInfo/tableVersion")).containsExactly("1", "1");
-        assertThat(show(sink, "users__ct", "change_oper", "qty", "key")).containsExactly("U 2 user-7", "D null user-7");
+        assertThat(sink.show("users__ct", "change_oper", "qty", "key")).containsExactly("U 2 user-7", "D null user-7");
     }
 
     @Test
@@ -442,7 +431,7 @@ class ChangeStreamTest {
         restarted.putKeyed(key(2), SchemaAndValue.NULL).flush();
 
         assertThat(restarted.lines("items")).containsExactly("{\"id\":1}");
-        assertThat(show(restarted, "items__ct", "change_oper", "id", "timestamp"))
+        assertThat(restarted.show("items__ct", "change_oper", "id", "timestamp"))
                 .containsExactly("D 1 1970-01-01 00:00:02.000000", "D 2 2025-01-21 08:30:15.003000");
         assertThat(restarted.tree()).hasSize(6);
         assertThat(restarted.committable()).isEqualTo(4);
@@ -464,7 +453,7 @@ class ChangeStreamTest {
         }
 
         assertThat(sink.flush().lines(LOAD)).containsExactly(quotes("{'id':1,'a':1,'b':null}"));
-        assertThat(show(sink, CHANGES, "change_oper", "change_mask", "id", "a", "b"))
+        assertThat(sink.show(CHANGES, "change_oper", "change_mask", "id", "a", "b"))
                 .containsExactly("U 10 1 1 x", "I 1C 2 null null", "D 04 2 null null", "T 00 null null null");
         assertThat(sink.dfmValues(CHANGES, "/dataInfo/tableVersion")).containsExactly("1");
     }
@@ -482,9 +471,8 @@ class ChangeStreamTest {
 
         sink.putKeyed(struct(wide, 1L << 40), SchemaAndValue.NULL).flush();
 
-        assertThat(show(sink, "orders__ct", "change_oper", "id"))
-                .containsExactly("U 7", "D 7", "D 8", "D 1099511627776");
-        assertThat(sink.dfmValues("orders__ct", "/dataInfo/columns/7/type")).containsExactly("INT4", "INT8");
+        assertThat(sink.show("orders__ct", "change_oper", "id")).containsExactly("U 7", "D 7", "D 8");
+        assertThat(sink.deadLetters).singleElement().asString().contains("1099511627776", "INT4", "key.converter");
     }
 
     @Test

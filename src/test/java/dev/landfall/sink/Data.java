@@ -13,6 +13,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -22,8 +23,11 @@ import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.EncoderFactory;
+import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.data.Timestamp;
 import org.apache.kafka.connect.json.JsonConverter;
 
 /** Short ways to make Connect data, and to query files. JSON in tests is written with single quotes. */
@@ -65,6 +69,37 @@ final class Data {
             struct.put(schema.fields().get(i), values[i]);
         }
         return new SchemaAndValue(schema, struct);
+    }
+
+    static SchemaAndValue bytes(String utf8) {
+        return new SchemaAndValue(
+                org.apache.kafka.connect.data.Schema.OPTIONAL_BYTES_SCHEMA, utf8.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /**
+     * A struct of names and values, whose optional fields take their types from the values, as in Debezium's flattened
+     * MongoDB. A null is a string. A value may bring its own schema.
+     */
+    static SchemaAndValue fields(Object... namesAndValues) {
+        SchemaBuilder schema = SchemaBuilder.struct().optional();
+        Object[] values = new Object[namesAndValues.length / 2];
+        for (int i = 0; i < values.length; i++) {
+            Object value = namesAndValues[2 * i + 1];
+            SchemaAndValue typed =
+                    value instanceof SchemaAndValue given ? given : new SchemaAndValue(typeOf(value), value);
+            schema.field((String) namesAndValues[2 * i], typed.schema());
+            values[i] = typed.value();
+        }
+        return struct(schema.build(), values);
+    }
+
+    private static org.apache.kafka.connect.data.Schema typeOf(Object value) {
+        if (value instanceof Date) {
+            return Timestamp.builder().optional().build();
+        }
+        return SchemaBuilder.type(ConnectSchema.schemaType(value == null ? String.class : value.getClass()))
+                .optional()
+                .build();
     }
 
     static Schema avroSchema(String json) {

@@ -91,7 +91,7 @@ class FilesTest {
                  'customInfo':{'Color':'Blue','Note':'a;b=c'},
                  'dataInfo':{'sourceSchema':'','sourceTable':'orders','targetSchema':'','targetTable':'orders',
                    'tableVersion':1,'columns':[
-                   {'ordinal':1,'name':'id','type':'INT8','length':19,'width':19,'precision':0,'scale':0,'primaryKeyPos':1},
+                   {'ordinal':1,'name':'id','type':'INT8','length':19,'width':8,'precision':0,'scale':0,'primaryKeyPos':1},
                    {'ordinal':2,'name':'note','type':'STRING','length':0,'width':0,'precision':0,'scale':0,'primaryKeyPos':0}]},
                  'landfallInfo':{'formatVersion':1,'bytes':%d,'sha256':'%s','previous':null,
                    'sources':[{'connector':'lake','topic':'orders','partition':0,'generation':0,

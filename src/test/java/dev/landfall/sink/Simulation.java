@@ -126,7 +126,7 @@ final class Simulation {
                 owners[partition] = task;
                 task.positions[partition] = committed[partition];
                 task.erasRead[partition] = eras[partition];
-                task.landing.partitionsOpened();
+                task.landing.partitionsOpened(List.of(new TopicPartition(SimulatedTopic.NAME, partition)));
             }
         }
     }

@@ -15,6 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +26,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -135,7 +138,17 @@ final class TestSink implements Environment, AutoCloseable {
     }
 
     TestSink seek(long offset) {
-        nextOffsets.put(new TopicPartition(TOPIC, 0), offset);
+        return seek(0, offset);
+    }
+
+    TestSink seek(int partition, long offset) {
+        nextOffsets.put(new TopicPartition(TOPIC, partition), offset);
+        return this;
+    }
+
+    /** Gives the task the partition anew, as a rebalance does. */
+    TestSink open(int partition) {
+        task.open(List.of(new TopicPartition(TOPIC, partition)));
         return this;
     }
 
@@ -229,6 +242,33 @@ final class TestSink implements Environment, AutoCloseable {
 
     List<JsonNode> rows(String folder) {
         return lines(folder).stream().map(TestSink::json).toList();
+    }
+
+    /** Each row of the folder, as the text of these columns. A header column needs no prefix. */
+    List<String> show(String folder, String... columns) {
+        return rows(folder).stream()
+                .map(row -> Arrays.stream(columns)
+                        .map(name -> row.has(name) ? row.get(name) : row.required("header__" + name))
+                        .map(value -> value.isContainerNode() ? value.toString() : value.asText())
+                        .collect(Collectors.joining(" ")))
+                .toList();
+    }
+
+    /** The key's columns in the folder's last .dfm, in key order. */
+    List<String> key(String folder) {
+        List<JsonNode> dfms = dfms(folder);
+        return dfms.get(dfms.size() - 1)
+                .at("/dataInfo/columns")
+                .valueStream()
+                .filter(column -> column.get("primaryKeyPos").asInt() > 0)
+                .sorted(Comparator.comparingInt(
+                        column -> column.get("primaryKeyPos").asInt()))
+                .map(column -> column.get("name").asText())
+                .toList();
+    }
+
+    List<String> versions(String folder) {
+        return dfmValues(folder, "/dataInfo/tableVersion");
     }
 
     static JsonNode json(String text) {

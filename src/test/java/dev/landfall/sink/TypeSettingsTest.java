@@ -146,6 +146,27 @@ class TypeSettingsTest {
     }
 
     @Test
+    void mySqlsStructuredTimeIsSpeltLikeAnyOther() {
+        Schema parts = SchemaBuilder.struct()
+                .name("io.debezium.time.StructuredDuration")
+                .parameter("__debezium.source.column.type", "TIME")
+                .field("days", Schema.OPTIONAL_INT32_SCHEMA)
+                .field("hours", Schema.OPTIONAL_INT32_SCHEMA)
+                .field("minutes", Schema.OPTIONAL_INT32_SCHEMA)
+                .field("seconds", Schema.OPTIONAL_INT64_SCHEMA)
+                .field("nanos", Schema.OPTIONAL_INT32_SCHEMA)
+                .build();
+
+        assertThat(sink("types.time=text")
+                        .put(
+                                Data.fields("v", struct(parts, 0, 838, 59, 59L, null)),
+                                Data.fields("v", struct(parts, 0, 0, 0, 0L, -1000)))
+                        .flush()
+                        .show(TOPIC, "v"))
+                .containsExactly("838:59:59.000000", "-00:00:00.000001");
+    }
+
+    @Test
     void aTimeBeyondADayNamesTheSetting() {
         assertThat(sink("format=csv").put(time("MicroTime", "3020399000000")).deadLetters)
                 .singleElement()

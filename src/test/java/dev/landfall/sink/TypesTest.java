@@ -336,7 +336,7 @@ class TypesTest {
         assertThat(Stream.of("type", "length", "precision", "scale")
                         .map(key -> column.get(key).asText()))
                 .containsExactly(dfm.split(" "));
-        assertThat(column.get("width")).isEqualTo(column.get("length"));
+        assertThat(column.get("width").asInt()).isEqualTo(mostBytes(column));
         Path file = land(value, "format=parquet").dataFiles(TOPIC).get(0);
         assertThat(ParquetFiles.schema(file)
                         .getType(0)
@@ -345,6 +345,14 @@ class TypesTest {
                         .trim())
                 .isEqualTo(parquet);
         assertThat(ParquetFiles.rows(file)).hasSize(1);
+    }
+
+    private static int mostBytes(JsonNode column) {
+        String type = column.get("type").asText();
+        if (type.matches("(INT|REAL)\\d")) {
+            return type.charAt(type.length() - 1) - '0';
+        }
+        return column.get("length").asInt() * (type.equals("STRING") ? 4 : 1);
     }
 
     /** The value, the reason it is refused, and its exact text if table.text.columns can land it. */
@@ -366,6 +374,11 @@ class TypesTest {
                         column(logical("long", "timestamp-millis"), Long.MIN_VALUE),
                         "outside the years",
                         "-292275055-05-16 16:47:04.192000"),
+                arguments(column(debezium("long", "MicroTimestamp"), Long.MAX_VALUE), "outside the years", "infinity"),
+                arguments(column(debezium("long", "Timestamp"), Long.MIN_VALUE), "outside the years", "-infinity"),
+                arguments(column(debezium("long", "NanoTimestamp"), Long.MAX_VALUE), "outside the years", "infinity"),
+                arguments(column(debezium("int", "Date"), 2_146_033_979), "outside the years", "infinity"),
+                arguments(column(debezium("int", "Date"), -2_147_472_691), "outside the years", "-infinity"),
                 arguments(column(debezium("int", "Date"), 2_932_897), "outside the years", "+10000-01-01"),
                 arguments(
                         column(debezium("string", "ZonedTimestamp"), "-infinity"),
