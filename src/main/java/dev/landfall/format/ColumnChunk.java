@@ -44,7 +44,7 @@ final class ColumnChunk {
     private final List<Page> pages = new ArrayList<>();
     private @Nullable Dictionary dictionary;
     private boolean dictionaryPays;
-    private boolean dictionaryFull;
+    private boolean dictionaryClosed;
     private int valueCount;
     private long pageFirstRow;
     private long compressedBytes;
@@ -148,25 +148,43 @@ final class ColumnChunk {
 
     /** A column whose first page shows no use for a dictionary goes without one for the rest of the file. */
     private boolean writeDictionaryIds(PlainValues plain, boolean moreToCome, BinaryWriter page) {
-        if (!dictionaryPays || dictionaryFull || valueCount == 0) {
+        if (!dictionaryPays || dictionaryClosed || valueCount == 0) {
+            return false;
+        }
+        if (hasNegativeZero(plain)) {
+            dictionaryClosed = true;
             return false;
         }
         boolean first = dictionary == null;
         Dictionary entries = dictionary == null ? new Dictionary(dictionaryBytes) : dictionary;
         int[] ids = compressor.numbers(valueCount);
-        dictionaryFull = !entries.lookUp(plain, ids);
+        dictionaryClosed = !entries.lookUp(plain, ids);
         int bitWidth = RunLengths.bitWidth(entries.count() - 1);
         boolean saves = entries.plain().size() + (long) valueCount * bitWidth / 8 < values.size();
-        if (first && (dictionaryFull || !(saves || (moreToCome && entries.passedTrial())))) {
+        if (first && (dictionaryClosed || !(saves || (moreToCome && entries.passedTrial())))) {
             dictionaryPays = false;
             return false;
         }
         dictionary = entries;
-        if (!dictionaryFull) {
+        if (!dictionaryClosed) {
             page.writeByte(bitWidth);
             RunLengths.encode(ids, valueCount, bitWidth, page);
         }
-        return !dictionaryFull;
+        return !dictionaryClosed;
+    }
+
+    /** Spark answers {@code x = 0} by looking for 0.0 in a chunk's dictionary, and would skip the rows with -0.0. */
+    private boolean hasNegativeZero(PlainValues plain) {
+        if (physical != PrimitiveTypeName.FLOAT && physical != PrimitiveTypeName.DOUBLE) {
+            return false;
+        }
+        long signBit = 1L << (Byte.SIZE * width - 1);
+        for (int i = 0; i < plain.count; i++) {
+            if (plain.head(i * width, width) == signBit) {
+                return true;
+            }
+        }
+        return false;
     }
 
     long compressedBytes() {
@@ -204,7 +222,7 @@ final class ColumnChunk {
         file.endColumn();
         pages.clear();
         dictionary = null;
-        dictionaryFull = false;
+        dictionaryClosed = false;
         pageFirstRow = 0;
         compressedBytes = 0;
         statisticsBytes = 0;

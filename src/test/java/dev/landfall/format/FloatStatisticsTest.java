@@ -16,10 +16,12 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Statistics;
@@ -54,6 +56,19 @@ class FloatStatisticsTest {
     void aBoundOfZeroCoversBothZeros(double zero) throws IOException {
         write(List.of(zero));
         assertBounds(-0.0, 0.0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0.0, -0.0})
+    void aDictionaryNeverSaysThatAChunkWithNegativeZeroHasNoZero(double zero) throws IOException {
+        List<Double> values = new ArrayList<>(Collections.nCopies(ROWS_OF_SEVERAL_PAGES, 1.0));
+        values.set(ROWS_OF_SEVERAL_PAGES / 2, zero);
+        write(values);
+        for (ColumnChunk chunk : chunks()) {
+            assertThat(chunk.getMeta_data().getEncodings().contains(Encoding.PLAIN))
+                    .as("has pages outside the dictionary")
+                    .isEqualTo(Double.compare(zero, 0.0) < 0);
+        }
     }
 
     @Test
