@@ -48,6 +48,10 @@ public final class TargetMemory {
         columns.values().forEach(KnownColumns::outdate);
     }
 
+    public void pollBegins() {
+        topics.pollBegins();
+    }
+
     /** Null if nothing is needed, or the last request has no answer yet. */
     public @Nullable Request takeRequest() {
         if (requested || isCurrent()) {

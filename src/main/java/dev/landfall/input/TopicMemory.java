@@ -43,7 +43,10 @@ final class TopicMemory {
 
         Carried last = Carried.UNKNOWN;
         long firstRow = Long.MAX_VALUE;
-        long lastUnroutedTombstone = -1;
+        /** The last tombstone that went to the topic's first table, and the last such one before the present poll. */
+        long lastUnrouted = -1;
+
+        long lastUnroutedOfEarlierPolls = -1;
 
         /** The last record's offset if that was a delete, else -1. */
         long deleteOffset = -1;
@@ -66,6 +69,7 @@ final class TopicMemory {
     private final Set<String> storedAsNotFlat = new HashSet<>();
 
     private final Set<String> notedKeyOfBytes = new HashSet<>();
+    private boolean pollHadUnrouted;
     private @Nullable Source lastOther;
     private String lastOtherTopic = "";
 
@@ -81,6 +85,17 @@ final class TopicMemory {
             partition.last = Carried.UNKNOWN;
             partition.deleteOffset = -1;
         });
+    }
+
+    /** A cancelled task can lose a row in its last poll, so the choices of a poll are stored only once another follows. */
+    void pollBegins() {
+        if (pollHadUnrouted) {
+            pollHadUnrouted = false;
+            partitions.forEach((source, partition) -> {
+                partition.lastUnroutedOfEarlierPolls = partition.lastUnrouted;
+                storeNotes(source, partition);
+            });
+        }
     }
 
     void sawOther(String topic, Source source) {
@@ -154,7 +169,7 @@ final class TopicMemory {
             target.edit(state ->
                     state.setRowlessUntil(topic, source, Math.min(firstRow, state.rowlessUntil(topic, source))));
         }
-        long tombstone = partition.lastUnroutedTombstone;
+        long tombstone = partition.lastUnroutedOfEarlierPolls;
         if (tombstone > target.view().soleThrough(topic, source)
                 && tablesOf(topic).targets().size() > 1) {
             target.edit(state -> state.raiseSoleThrough(topic, source, tombstone));
@@ -231,7 +246,8 @@ final class TopicMemory {
                     + ". If they are one table under two names, join them in table.renames");
         }
         Partition partition = partition(topic, source);
-        partition.lastUnroutedTombstone = Math.max(partition.lastUnroutedTombstone, offset);
+        partition.lastUnrouted = Math.max(partition.lastUnrouted, offset);
+        pollHadUnrouted = true;
         return tables.first();
     }
 

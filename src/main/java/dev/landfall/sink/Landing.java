@@ -96,6 +96,7 @@ final class Landing {
     void put(Collection<SinkRecord> records) {
         background.throwIfFailed();
         release();
+        reader.memory().pollBegins();
         state.exchange();
         long acknowledged = deadLetters.acknowledged();
         if (state.isSettled()) {

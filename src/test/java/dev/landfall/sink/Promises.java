@@ -13,12 +13,17 @@ import java.util.regex.Pattern;
 
 /** Watches a simulated target from outside, as a loader would, and throws when a promise of delivery is broken. */
 final class Promises {
+    /** A column that a flat table has beside its key. */
+    static final String OTHER_COLUMN = "other";
+
     private static final Pattern ROW = Pattern.compile("<[\\d:]+>");
 
     private final boolean ordered;
     private final Luck luck;
     private final Map<String, String> firstContent = new HashMap<>();
     private final Map<String, String> newestOfFolder = new HashMap<>();
+    private final Map<String, String> tableOfRow = new HashMap<>();
+    private final Set<String> unknowable = new HashSet<>();
     private final Set<String> landed = new HashSet<>();
     private final Set<String> published = new HashSet<>();
 
@@ -30,6 +35,19 @@ final class Promises {
     /** What a row says of itself. {@code era} counts the resets of its partition, after each of which it lands anew. */
     static String rowId(int partition, int offset, int half, int era) {
         return "<" + partition + ":" + offset + ":" + half + ":" + era + ">";
+    }
+
+    /** @param table null if some task read the row's record without a way to know its table */
+    void expect(String rowId, String table) {
+        if (table == null) {
+            unknowable.add(rowId);
+        } else {
+            tableOfRow.put(rowId, table);
+        }
+    }
+
+    boolean isExpected(String rowId) {
+        return tableOfRow.containsKey(rowId) && !unknowable.contains(rowId);
     }
 
     boolean isPublished(String rowId) {
@@ -75,6 +93,16 @@ final class Promises {
                 key);
         for (String row : rows(content)) {
             require(landed.add(row), "1: a row landed twice", row);
+            if (isExpected(row)) {
+                require(
+                        key.matches(tableOfRow.get(row) + "(__ct)?/.*"),
+                        "of tables: a row landed in another",
+                        row + " in " + key);
+                require(
+                        content.contains(OTHER_COLUMN),
+                        "of versions: a delete made one of its key alone",
+                        row + " in " + key);
+            }
         }
     }
 

@@ -54,7 +54,7 @@ final class Simulation {
         boolean partitioned = luck.chance(0.25);
         promises = new Promises(!partitioned, luck);
         store = new FaultyStore(scheduler, luck, promises);
-        topic = new SimulatedTopic(luck);
+        topic = luck.chance(0.5) ? new SimulatedEnvelopes(luck) : new SimulatedFlatStream(luck, promises);
         taskCount = luck.oneOf(2, 3);
         faultySteps = luck.oneOf(150, 400, 900);
         Map<String, String> settings = new HashMap<>(Map.of(
@@ -74,6 +74,7 @@ final class Simulation {
                 "" + luck.oneOf(2000, 4000, 12_000),
                 "buffer.dir",
                 System.getProperty("user.dir") + "/target/simulated-buffers"));
+        settings.put("input", topic.input());
         if (partitioned) {
             settings.putAll(Map.of("layout", "partitioned", "partition.by", "year(@timestamp)"));
         }
@@ -126,6 +127,7 @@ final class Simulation {
                 owners[partition] = task;
                 task.positions[partition] = committed[partition];
                 task.erasRead[partition] = eras[partition];
+                task.eraStartsRead[partition] = eraStarts[partition];
                 task.landing.partitionsOpened(List.of(new TopicPartition(SimulatedTopic.NAME, partition)));
             }
         }
@@ -186,7 +188,7 @@ final class Simulation {
 
     private void commit(int partition, int offset) {
         for (int passed = eraStarts[partition]; passed < offset; passed++) {
-            for (int half = 0; half < topic.rowCount(partition, passed); half++) {
+            for (int half = 0; half < topic.rowCount(partition, passed, eras[partition]); half++) {
                 String row = Promises.rowId(partition, passed, half, eras[partition]);
                 Promises.require(
                         promises.isPublished(row) || deadLettered.contains(partition + ":" + passed),
@@ -201,6 +203,7 @@ final class Simulation {
     private final class Task implements Environment {
         final int[] positions = {UNASSIGNED, UNASSIGNED};
         final int[] erasRead = new int[PARTITIONS];
+        final int[] eraStartsRead = new int[PARTITIONS];
         final Deque<Runnable> unstoredLetters = new ArrayDeque<>();
         Landing landing;
         boolean cancelled;
@@ -212,6 +215,10 @@ final class Simulation {
         }
 
         private Future<Void> report(SinkRecord record, Throwable error) {
+            Promises.require(
+                    topic.mayRefuse(record.kafkaPartition(), (int) record.kafkaOffset()),
+                    "1: a good record was refused",
+                    error.getMessage());
             CompletableFuture<Void> stored = new CompletableFuture<>();
             unstoredLetters.add(() -> {
                 deadLettered.add(record.kafkaPartition() + ":" + record.kafkaOffset());
@@ -258,7 +265,8 @@ final class Simulation {
             for (int partition = 0; partition < PARTITIONS && !landing.isPaused(); partition++) {
                 int wanted = positions[partition] == UNASSIGNED ? 0 : luck.oneOf(0, 0, 0, 0, 1, 2, 3);
                 for (; wanted > 0 && positions[partition] < LENGTH; wanted--) {
-                    SinkRecord record = topic.read(partition, positions[partition]++, erasRead[partition]);
+                    SinkRecord record = topic.read(
+                            partition, positions[partition]++, erasRead[partition], eraStartsRead[partition]);
                     if (record != null) {
                         records.add(record);
                     }

@@ -30,6 +30,10 @@ class SimulationTest {
                             "412 from own retry",
                             "dead letter",
                             "compaction",
+                            "flat tombstone",
+                            "flat repeating_tombstone",
+                            "flat key_only_delete",
+                            "refused tombstone",
                             "a removed file came back",
                             "stopped by a foreign file",
                             "stopped by altered offsets");

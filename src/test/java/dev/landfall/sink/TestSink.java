@@ -156,12 +156,20 @@ final class TestSink implements Environment, AutoCloseable {
     TestSink work() {
         for (int quiet = 0; quiet < 2; quiet++) {
             task.put(List.of());
-            for (Runnable job = jobs.poll(); job != null; job = jobs.poll()) {
-                job.run();
+            if (runJobs()) {
                 quiet = -1;
             }
         }
         return this;
+    }
+
+    /** Runs the background work with no poll. False if there was none. */
+    boolean runJobs() {
+        boolean any = !jobs.isEmpty();
+        for (Runnable job = jobs.poll(); job != null; job = jobs.poll()) {
+            job.run();
+        }
+        return any;
     }
 
     /** How many background jobs the task has begun that have not run. */

@@ -92,6 +92,26 @@ class TombstoneTablesTest {
     }
 
     @Test
+    void whatACancelledTaskChoseAfterLosingARecordIsNotRepeated() {
+        TestSink cancelled =
+                new TestSink(dir).putKeyed(key(1), row("sales", "c", 1)).flush();
+        cancelled.task.put(List.of(
+                TestSink.record(TOPIC, 0, 2, 2L, key(5), NULL),
+                TestSink.record(TOPIC, 0, 3, 3L, key(6), row("items", "c", 6))));
+        cancelled.runJobs();
+        cancelled.close();
+
+        TestSink next = new TestSink(dir)
+                .seek(1)
+                .putKeyed(key(5), row("items", "c", 5))
+                .putKeyed(key(5), NULL)
+                .flush();
+
+        assertThat(deletes(next)).isEmpty();
+        assertThat(next.deadLetters).hasSize(1);
+    }
+
+    @Test
     void oneBeforeAnyRowKeepsItsTableOnAReplay() {
         TestSink sink = new TestSink(dir, FLAT)
                 .putKeyed(key(4), NULL)
