@@ -146,9 +146,14 @@ final class RowAssembler {
 
     /** Only a value outside the key of a key-only delete can fail to fit. It lands as null. */
     private void writeConverted(Shape shape, ColumnType from, BinaryReader in, ColumnType to) {
+        boolean present = !from.nullable() || in.readLong() != 0;
         int start = out.size();
-        out.writeLong(1);
-        if ((from.nullable() && in.readLong() == 0) || !Conversions.convert(from, in, to, shape.bytesAreText(), out)) {
+        out.writeLong(present ? 1 : 0);
+        if (present && !Conversions.convert(from, in, to, shape.bytesAreText(), out)) {
+            if (shape.form() != Shape.Form.KEY_ONLY) {
+                throw new IllegalStateException(
+                        "A column of " + to.kind() + " was given a " + from.kind() + " that it cannot hold");
+            }
             out.truncate(start);
             out.writeLong(0);
         }

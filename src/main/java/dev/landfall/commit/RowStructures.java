@@ -7,6 +7,7 @@ import dev.landfall.table.ColumnType;
 import dev.landfall.table.Conversions;
 import dev.landfall.table.Field;
 import dev.landfall.table.Kind;
+import dev.landfall.table.Operation;
 import dev.landfall.table.Shape;
 import dev.landfall.table.SpooledRow;
 import dev.landfall.table.Structure;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -92,12 +94,14 @@ final class RowStructures {
      */
     Structure forPartial(SpooledRow row, List<Structure> near) {
         Structure own = own(row.shape());
-        if (inferred.covers(row.shape()) || landed.contains(own)) {
+        boolean truncate = Objects.requireNonNull(row.change()).operation() == Operation.TRUNCATE;
+        // With no key, every column names the deleted row, and a null in one would name another.
+        if (inferred.covers(row.shape()) || landed.contains(own) || (own.key().isEmpty() && !truncate)) {
             return own;
         }
         return Stream.concat(near.stream(), landed.stream())
                 .filter(table -> table.columns().size() > own.columns().size()
-                        && (own.key().isEmpty() || own.key().equals(table.key()))
+                        && (truncate || own.key().equals(table.key()))
                         && holds(table, row, name -> true))
                 .findFirst()
                 .orElse(own);

@@ -117,8 +117,8 @@ final class EnvelopeInput {
             return true;
         }
         RecordType type = envelope.type();
-        return (type == null ? source.has("collection") : type.declaredChild("after") == null)
-                && envelope.scalar("after") instanceof String;
+        return envelope.scalar("after") instanceof String
+                && (type == null ? source.has("collection") : type.declaredChild("after") == null);
     }
 
     private static String position(Document source) {

@@ -61,7 +61,9 @@ final class KeyOnlyDeletes {
         row.clear(false, List.of());
         for (int column = 0; column < keyRow.count(); column++) {
             row.addTyped(keyRow, column);
-            if (binding.rowKey.contains(row.field(column).name())) {
+            String name = row.field(column).name();
+            // The route is always text, and files from before it was a column lack it.
+            if (binding.rowKey.contains(name) && !name.equals(SourceTable.ROUTE_FIELD)) {
                 binding.known.requireFit(row, column, binding.keyBytesAreText());
             }
         }

@@ -43,6 +43,7 @@ final class TopicMemory {
 
         Carried last = Carried.UNKNOWN;
         long firstRow = Long.MAX_VALUE;
+
         /** The last tombstone that went to the topic's first table, and the last such one before the present poll. */
         long lastUnrouted = -1;
 
@@ -70,7 +71,10 @@ final class TopicMemory {
 
     private final Set<String> notedKeyOfBytes = new HashSet<>();
     private boolean pollHadUnrouted;
+
+    /** Spares a run of plain records the look-up of their partition. */
     private @Nullable Source lastOther;
+
     private String lastOtherTopic = "";
 
     TopicMemory(InputOptions options, TargetMemory target, Warnings warnings) {
@@ -107,7 +111,6 @@ final class TopicMemory {
         Partition partition = partition(topic, source);
         partition.last = Carried.OTHER;
         partition.deleteOffset = -1;
-
         if (target.view().isFlat(topic) && storedAsNotFlat.add(topic)) {
             learned.clear();
             target.edit(state -> state.setNotFlat(topic));

@@ -239,4 +239,24 @@ class DeletesTest {
                         "U 0380 1 x z",
                         "D 0080 1 null null");
     }
+
+    @Test
+    void aDeleteOfATableWithNoKeyKeepsItsOwnColumns() {
+        TestSink sink = new TestSink(dir)
+                .put(envelope("c", fields("a", 1, "dropped", 2)), envelope("d", fields("a", 1)))
+                .flush();
+
+        assertThat(sink.versions(CHANGES)).containsExactly("1", "2");
+    }
+
+    @Test
+    void aDeleteThatShowsANewColumnKeepsIt() {
+        SchemaAndValue key = fields("id", 1);
+        TestSink sink = new TestSink(dir)
+                .putKeyed(key, envelope("c", fields("id", 1, "a", 2)))
+                .putKeyed(key, envelope("d", fields("id", 1, "a", 2, "added", 3)))
+                .flush();
+
+        assertThat(sink.rows(CHANGES).get(1).get("added").asInt()).isEqualTo(3);
+    }
 }
