@@ -10,6 +10,7 @@ import dev.landfall.cli.Cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,6 +49,7 @@ class ReleasedLakeTest {
 
         assertThat(lake.recover()).containsExactlyElementsOf(release.lines(Release.RECOVERED));
         assertThat(lake.state("staging")).isEmpty();
+        restoreConnectorStates();
         assertThat(lake.landMore()).containsExactlyElementsOf(release.lines(Release.CONTINUED));
         assertThat(Cli.run("verify", lake.root()).result().lines())
                 .hasSizeGreaterThanOrEqualTo(lake.feeds().size())
@@ -125,6 +127,15 @@ class ReleasedLakeTest {
 
         assertThat(run.out()).contains("LOAD00000001.dfm", "a newer Landfall wrote it");
         assertThat(run.exitCode()).isOne();
+    }
+
+    /** The replay has stored the flat topics' hints anew, and it is the release's that must be understood. */
+    private void restoreConnectorStates() throws IOException {
+        for (Path file : lake.state("connectors")) {
+            Path recorded =
+                    release.folder().resolve(Release.LAKE).resolve(lake.root().relativize(file));
+            Files.copy(recorded, file, StandardCopyOption.REPLACE_EXISTING);
+        }
     }
 
     /** A task sweeps old staging as it starts, and so does not wait for a batch's owner. */
