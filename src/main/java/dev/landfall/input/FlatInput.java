@@ -1,10 +1,14 @@
 package dev.landfall.input;
 
 import dev.landfall.avro.BadValueException;
+import dev.landfall.avro.BinaryReader;
+import dev.landfall.avro.BinaryWriter;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Conversions;
 import dev.landfall.table.Kind;
 import dev.landfall.table.Operation;
 import dev.landfall.table.Source;
-import java.util.Objects;
+import dev.landfall.table.ValueText;
 import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Reads changes that are rows with no envelope: Debezium's unwrapped ones, and any compacted topic. */
@@ -106,18 +110,40 @@ final class FlatInput {
             }
             if (inRow < 0) {
                 row.addFrom(keyRow, column);
-            } else if (!binding.keyConfigured && row.isLoose() == keyRow.isLoose()) {
-                requireAgreement(inRow, column);
+            } else if (!agrees(inRow, column)) {
+                disagree(binding, keyRow.field(column).name());
             }
         }
     }
 
+    private boolean agrees(int column, int keyColumn) {
+        if (row.isLoose() == keyRow.isLoose() && row.hasSameValue(column, keyRow, keyColumn)) {
+            return true;
+        }
+        String text = row.text(column);
+        BinaryReader key = keyRow.value(keyColumn);
+        if (key == null || text == null) {
+            return key == null && text == null;
+        }
+        ColumnType type = row.field(column).type();
+        BinaryWriter converted = new BinaryWriter(32);
+        return (Conversions.convert(keyRow.field(keyColumn).type(), key, type, true, converted)
+                        && text.equals(ValueText.string(
+                                type, new BinaryReader().reset(converted.array(), 0, converted.size()))))
+                || text.equals(keyRow.text(keyColumn));
+    }
+
     /** A delete would be matched by the key, and every other change by the value. */
-    private void requireAgreement(int column, int keyColumn) {
-        if (!row.hasSameValue(column, keyRow, keyColumn) && !Objects.equals(row.text(column), keyRow.text(keyColumn))) {
+    private void disagree(Binding binding, String column) {
+        if (!binding.keyConfigured && row.isLoose() == keyRow.isLoose()) {
             throw new BadValueException("the record's key and its value differ here, so a delete would miss the row;"
                             + " fix the producer, or name the key's column with table.primary.key")
-                    .inField(row.field(column).name());
+                    .inField(column);
+        }
+        if (binding.rowKey.contains(column)) {
+            warnings.once(
+                    "A row of table " + binding.target + " has another value in its column " + column + " than in its"
+                            + " record's key, so a tombstone with that key would miss it. Check key.converter and table.primary.key.");
         }
     }
 

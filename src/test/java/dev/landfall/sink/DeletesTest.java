@@ -259,4 +259,21 @@ class DeletesTest {
 
         assertThat(sink.rows(CHANGES).get(1).get("added").asInt()).isEqualTo(3);
     }
+
+    @Test
+    void aRowWhoseKeyIsNotItsColumnsValueWarnsThatDeletesWouldMiss() {
+        TestSink sink = new TestSink(dir, FLAT, "table.primary.key=id");
+
+        assertThat(LoggedWarnings.during(() -> sink.putKeyed(bytes("7"), fields("id", 7))
+                        .putKeyed(text("7"), schemaless("{'id':7}"))
+                        .putKeyed(schemaless("{'id':7}"), fields("id", "7"))))
+                .isEmpty();
+        assertThat(LoggedWarnings.during(() ->
+                        sink.putKeyed(text("user-7"), fields("id", "7")).putKeyed(text("user-8"), fields("id", "8"))))
+                .singleElement()
+                .asString()
+                .contains("orders", " id", "miss")
+                .doesNotContain("user-7");
+        assertThat(sink.flush().rows(CHANGES)).hasSize(5);
+    }
 }
