@@ -28,14 +28,15 @@ final class FileGroups {
 
     private record Folder(boolean changes, String partition) {}
 
-    private record Stream(Folder folder, int source, Origin origin) {}
+    /** @param origin null for the rows of all origins */
+    private record Stream(
+            Folder folder, int source, @Nullable Origin origin) {}
 
     private final Batch batch;
     private final RowStructures structures;
     private final List<Group> groups = new ArrayList<>();
     private final Map<Folder, List<Group>> groupsOfFolder = new HashMap<>();
     private final Map<Stream, Group> groupOfStream = new HashMap<>();
-
     private final Set<Structure> structuresInUse = new HashSet<>();
     private final int[] lastSlotOfSource;
     private final @Nullable Group[] lastGroupOfSource;
@@ -68,11 +69,15 @@ final class FileGroups {
         Batch.Slot slot = batch.slots().get(row.slot());
         Shape shape = slot.shape();
         Folder folder = new Folder(shape.role() == Shape.Role.CHANGE, slot.partition());
+        Stream all = new Stream(folder, row.source(), null);
         Stream stream = shape.role() == Shape.Role.PLAIN ? null : new Stream(folder, row.source(), shape.origin());
+        if (shape.form() == Shape.Form.KEY_ONLY && !groupOfStream.containsKey(stream)) {
+            // A tombstone's origin is the stored one, which may differ from that of its row.
+            stream = all;
+        }
         Group current = stream == null ? null : groupOfStream.get(stream);
         List<Group> candidates = groupsOfFolder.computeIfAbsent(folder, unused -> new ArrayList<>(1));
         Structure structure = structureOf(row, current, previous);
-
         Group found = null;
         for (int i = candidates.size() - 1; i >= 0; i--) {
             Group candidate = candidates.get(i);
@@ -89,6 +94,7 @@ final class FileGroups {
         }
         if (stream != null) {
             groupOfStream.put(stream, found);
+            groupOfStream.merge(all, found, (a, b) -> a.index() > b.index() ? a : b);
         }
         return found;
     }

@@ -45,9 +45,9 @@ public final class Partitioning {
     private final Set<String> reportedMissing = new HashSet<>();
 
     private Partitioning(List<Level> levels, ZoneId zone, boolean keepColumns) {
-        this.keepColumns = keepColumns;
         this.levels = levels;
         this.zone = zone;
+        this.keepColumns = keepColumns;
     }
 
     /** @throws IllegalArgumentException with the fix */
@@ -114,11 +114,9 @@ public final class Partitioning {
         for (Level level : levels) {
             try {
                 requireNoHiddenColumn(level, row);
-                path.append(folder(
-                                level,
-                                partial ? valueIfAny(level, row, record) : value(level, row, record, false),
-                                partial))
-                        .append('/');
+                String value = partial ? valueIfAny(level, row, record) : value(level, row, record, false);
+                path.append(folder(level, value, partial)).append('/');
+
             } catch (BadValueException e) {
                 throw e.inField(level.column());
             }

@@ -112,6 +112,18 @@ class TombstoneTablesTest {
     }
 
     @Test
+    void itFollowsItsRowInNameOrderThoughTheRowsNowNameTheirDatabase() {
+        new TestSink(dir).putKeyed(key(1), row("sales", "c", 1)).flush();
+        TestSink sink = new TestSink(dir).seek(1);
+        for (String column : List.of("a", "b", "a")) {
+            sink.putKeyed(key(5), fields("id", 5, column, 1, "__op", "u", "__table", "sales", "__db", "shop"))
+                    .putKeyed(key(6), NULL);
+        }
+
+        assertThat(sink.flush().show("sales__ct", "change_oper")).containsExactly("I", "U", "D", "U", "D", "U", "D");
+    }
+
+    @Test
     void oneBeforeAnyRowKeepsItsTableOnAReplay() {
         TestSink sink = new TestSink(dir, FLAT)
                 .putKeyed(key(4), NULL)
