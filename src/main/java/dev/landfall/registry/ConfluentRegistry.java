@@ -2,6 +2,7 @@ package dev.landfall.registry;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.registry.RegisteredSchema.Reference;
+import dev.landfall.registry.SchemaRegistry.SubjectVersion;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -179,11 +180,14 @@ public final class ConfluentRegistry implements SchemaRegistry {
         return id;
     }
 
-    /** For a reply of only the ID. Best effort: a writer's login may not be allowed to read. */
+    /** For a reply of only the ID. A writer that is not allowed to read goes on, as it cannot learn of any rule. */
     private JsonNode fetchBack(int id, String subject) {
         try {
             return getSchema(idPath(id, subject));
         } catch (RegistryException e) {
+            if (e.isOutage()) {
+                throw e;
+            }
             return Json.object();
         }
     }

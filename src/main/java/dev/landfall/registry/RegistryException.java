@@ -18,29 +18,41 @@ public final class RegistryException extends RuntimeException {
     }
 
     private final Kind kind;
+    private final boolean outage;
 
-    private RegistryException(Kind kind, String message, @Nullable Throwable cause) {
+    private RegistryException(Kind kind, String message, @Nullable Throwable cause, boolean outage) {
         super(message, cause);
         this.kind = kind;
+        this.outage = outage;
     }
 
     public static RegistryException notFound(String message) {
-        return new RegistryException(Kind.NOT_FOUND, message, null);
+        return new RegistryException(Kind.NOT_FOUND, message, null, false);
     }
 
     public static RegistryException refused(String message) {
-        return new RegistryException(Kind.REFUSED, message, null);
+        return new RegistryException(Kind.REFUSED, message, null, false);
     }
 
     public static RegistryException unavailable(String message, @Nullable Throwable cause) {
-        return new RegistryException(Kind.UNAVAILABLE, message, cause);
+        return new RegistryException(Kind.UNAVAILABLE, message, cause, true);
+    }
+
+    /** Something answered that is no registry, such as a proxy with no route for the request. */
+    static RegistryException foreignReply(String message) {
+        return new RegistryException(Kind.UNAVAILABLE, message, null, false);
     }
 
     public static RegistryException misconfigured(String message) {
-        return new RegistryException(Kind.MISCONFIGURED, message, null);
+        return new RegistryException(Kind.MISCONFIGURED, message, null, false);
     }
 
     public Kind kind() {
         return kind;
+    }
+
+    /** Whether the registry could not be reached, or said that it cannot answer now. */
+    boolean isOutage() {
+        return outage;
     }
 }

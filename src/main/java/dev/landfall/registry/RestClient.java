@@ -80,10 +80,12 @@ final class RestClient {
         int code = reply.body().path("error_code").asInt();
         // A registry's own code for what it lacks extends the status, as 40403 does. Plain 404 means a wrong path.
         if (status / 100 != 4 || code == 0 || (status == 404 && code == 404) || reply.mayPass()) {
-            throw RegistryException.unavailable(
-                    answered + (reply.mayPass() ? "" : ", but not as a registry would; check " + RegistrySettings.URL),
-                    null);
+            throw reply.mayPass()
+                    ? RegistryException.unavailable(answered, null)
+                    : RegistryException.foreignReply(
+                            answered + ", but not as a registry would; check " + RegistrySettings.URL);
         }
+
         String reason = reply.body().path("message").asText();
         String message = answered + ": " + reason.substring(0, Math.min(reason.length(), MAX_REASON_CHARS))
                 + " (error code " + code + ")";

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.connect.data.Schema;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AutoClose;
@@ -115,6 +116,18 @@ class SchemaRulesTest {
 
         assertStopped(() -> write(settings), "written");
         assertStopped(() -> write(settings, "schema.catalog.url", folder.toString()), "written");
+    }
+
+    @Test
+    void anOutageRightAfterSuchAReplyHidesNoRuleEither() {
+        serve(ON_BOTH);
+        var full = registry.handler;
+        AtomicInteger reads = new AtomicInteger();
+        registry.handler = request -> request.method().equals("POST")
+                ? new Reply(200, "{\"id\":1}")
+                : reads.getAndIncrement() == 0 ? new Reply(503, "") : full.apply(request);
+
+        assertStopped(() -> write(settings, "schema.registry.outage.timeout.ms", "60000"), "written");
     }
 
     @Test
