@@ -42,11 +42,12 @@ public final class ConnectWorker implements AutoCloseable {
         restartProcess();
     }
 
-    /** It also has Debezium's PostgreSQL connector. */
+    /** It also has Debezium's connectors for PostgreSQL and MySQL. */
     public static synchronized ConnectWorker shared() {
         if (shared == null) {
             shared = builder(KafkaBroker.shared())
                     .plugin(Downloads.folder("debezium"))
+                    .plugin(Downloads.folder("debezium-mysql"))
                     .jmx()
                     .start();
         }

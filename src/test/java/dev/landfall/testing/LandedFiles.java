@@ -140,16 +140,18 @@ public final class LandedFiles {
         return files().stream().mapToLong(DataFile::recordCount).sum();
     }
 
-    /** Waits for at least so many rows. Fails at once, with the trace, if the connector fails. */
-    public void awaitRecords(long count, ConnectWorker worker, String connector) {
-        await().alias(count + " records from " + connector)
+    /** Waits for at least so many rows. Fails at once, with the trace, if one of the connectors fails. */
+    public void awaitRecords(long count, ConnectWorker worker, String... connectors) {
+        await().alias(count + " records from " + List.of(connectors))
                 .atMost(Duration.ofMinutes(2))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(400))
                 .untilAsserted(() -> {
-                    String trace = worker.trace(connector);
-                    if (!trace.isEmpty()) {
-                        throw new IllegalStateException(connector + " failed: " + trace);
+                    for (String connector : connectors) {
+                        String trace = worker.trace(connector);
+                        if (!trace.isEmpty()) {
+                            throw new IllegalStateException(connector + " failed: " + trace);
+                        }
                     }
                     assertThat(recordCount()).isGreaterThanOrEqualTo(count);
                 });

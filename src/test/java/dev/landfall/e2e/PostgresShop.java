@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** A real PostgreSQL with a small shop in it, and seeded random changes to that shop. */
-final class ShopDatabase implements AutoCloseable {
+final class PostgresShop implements AutoCloseable {
     static final List<String> TABLES = List.of("orders", "order_lines", "carts");
     static final int FIRST_ROWS = 300;
 
@@ -37,7 +37,7 @@ final class ShopDatabase implements AutoCloseable {
     private final Map<String, Supplier<String>> orderColumns = new LinkedHashMap<>();
     private int lastKey;
 
-    ShopDatabase(long seed) throws IOException, SQLException {
+    PostgresShop(long seed) throws IOException, SQLException {
         random = new Random(seed);
         server = EmbeddedPostgres.builder()
                 .setOverrideWorkingDirectory(Files.createDirectories(Sandbox.TARGET.resolve("servers/postgres"))
@@ -50,7 +50,7 @@ final class ShopDatabase implements AutoCloseable {
                 .setServerConfig("wal_level", "logical")
                 .setServerConfig("synchronous_commit", "on")
                 .start();
-        connection = server.getPostgresDatabase().getConnection();
+        connection = connect();
         connection.setAutoCommit(false);
         run("""
                 CREATE SCHEMA sales;
@@ -83,6 +83,10 @@ final class ShopDatabase implements AutoCloseable {
 
     int port() {
         return server.getPort();
+    }
+
+    Connection connect() throws SQLException {
+        return server.getPostgresDatabase().getConnection();
     }
 
     List<List<String>> rows(String query) {

@@ -1,0 +1,75 @@
+package dev.landfall.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.testing.DuckDb;
+import dev.landfall.testing.ManualPage;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** A table as the script in docs/loading.md rebuilds it, which knows only a folder and its .dfm files. */
+final class DocumentedLoader implements AutoCloseable {
+    private static final int FEWEST_ROWS = 50;
+
+    private final DuckDb duck = new DuckDb();
+    private final Path folder;
+
+    DocumentedLoader(Path folder) {
+        this.folder = folder;
+        duck.run("SET VARIABLE folder = " + DuckDb.literal(folder));
+        duck.run(ManualPage.named("loading")
+                .section("Rebuild a table with DuckDB")
+                .blocks()
+                .get(0));
+    }
+
+    List<String> columns() {
+        return duck.column("DESCRIBE current_rows");
+    }
+
+    /** Some SQL expressions, as text, for every row. */
+    List<List<String>> rows(List<String> expressions) {
+        return duck.rows("SELECT (" + String.join(")::VARCHAR, (", expressions) + ")::VARCHAR FROM current_rows");
+    }
+
+    /** Compares rows in any order, and names the first difference in each column. Each row begins with its key. */
+    void assertSame(List<String> columns, List<List<String>> rebuilt, List<List<String>> database) {
+        assertThat(rebuilt.size())
+                .as("the rows of " + folder)
+                .isEqualTo(database.size())
+                .isGreaterThan(FEWEST_ROWS);
+        List<List<String>> actual = sorted(rebuilt);
+        List<List<String>> expected = sorted(database);
+        Map<String, String> differences = new LinkedHashMap<>();
+        for (int row = 0; row < expected.size(); row++) {
+            for (int column = 0; column < columns.size(); column++) {
+                String value = actual.get(row).get(column);
+                String wanted = expected.get(row).get(column);
+                if (!Objects.equals(value, wanted)) {
+                    differences.putIfAbsent(
+                            columns.get(column),
+                            "%.200s, not %.200s, in row %s"
+                                    .formatted(value, wanted, expected.get(row).get(0)));
+                }
+            }
+        }
+        assertThat(differences).as("differences in " + folder).isEmpty();
+    }
+
+    private static List<List<String>> sorted(List<List<String>> rows) {
+        List<List<String>> sorted = new ArrayList<>(rows);
+        sorted.sort(Comparator.comparing(List::toString));
+        return sorted;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        duck.close();
+    }
+}

@@ -1,0 +1,163 @@
+package dev.landfall.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.landfall.testing.ConnectWorker;
+import dev.landfall.testing.DuckDb;
+import dev.landfall.testing.KafkaBroker;
+import dev.landfall.testing.LandedFiles.DataFile;
+import dev.landfall.testing.ManualPage;
+import dev.landfall.testing.MySqlServer;
+import dev.landfall.testing.Sandbox;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** From MySQL through Debezium and the sink, with the settings of docs/mysql.md, and back to equal tables. */
+class MySqlIT {
+    private static final ManualPage PAGE = ManualPage.named("mysql");
+    private static MySqlServer server;
+    private static MySqlShop shop;
+    private static ChangeStream stream;
+    private static long rowsToLand;
+    private static int replicas;
+
+    @BeforeAll
+    static void stream() throws SQLException {
+        server = new MySqlServer(
+                PAGE.section("The server").blocks().get(0).lines().toList());
+        long seed = Long.getLong("seed", 20_250_121);
+        System.out.println("-Dseed=" + seed);
+        shop = new MySqlShop(server.connect(), seed);
+        Map<String, String> source = source("my", "shop");
+        source.putAll(PAGE.section("Settings").settings(0));
+        source.putAll(PAGE.section("Zero dates").settings(0));
+        source.putAll(PAGE.section("FLOAT in a snapshot").settings(0));
+        stream = new ChangeStream(
+                ConnectWorker.shared(),
+                "my",
+                MySqlShop.TABLES.stream().map(table -> "shop." + table).toList(),
+                source,
+                PAGE.section("Settings").settings(1),
+                ChangeStream.csvAndParquet());
+        rowsToLand = MySqlShop.TABLES.size() * MySqlShop.FIRST_ROWS;
+        stream.awaitRows(rowsToLand);
+
+        rowsToLand += shop.change(2000);
+        shop.addColumn();
+        rowsToLand += shop.change(2000) + shop.truncateReadings() + shop.change(2000);
+        shop.widenColumns();
+        rowsToLand += shop.change(2000);
+        shop.dropColumn();
+        rowsToLand += shop.change(2000);
+        stream.awaitRows(rowsToLand);
+    }
+
+    private static Map<String, String> source(String prefix, String database) {
+        return Sinks.parse(
+                "connector.class=io.debezium.connector.mysql.MySqlConnector",
+                "database.hostname=" + Sandbox.HOST,
+                "database.port=" + server.port(),
+                "database.user=root",
+                "database.password=",
+                "database.server.id=" + (100 + replicas++),
+                "database.include.list=" + database,
+                "schema.history.internal.kafka.topic=history-" + prefix,
+                "schema.history.internal.kafka.bootstrap.servers="
+                        + KafkaBroker.shared().bootstrapServers());
+    }
+
+    @AfterAll
+    static void cleanUp() {
+        if (stream != null) {
+            stream.close();
+        }
+        if (server != null) {
+            server.close();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "parquet"})
+    void theDocumentedScriptRebuildsEveryTable(String format) throws SQLException {
+        for (String table : MySqlShop.TABLES) {
+            List<MySqlColumn> columns = shop.columns(table);
+            List<String> names = columns.stream().map(MySqlColumn::name).toList();
+            try (var loader = new DocumentedLoader(stream.target(format).root().resolve("shop." + table))) {
+                assertThat(loader.columns()).isEqualTo(names);
+                List<List<String>> rebuilt =
+                        loader.rows(columns.stream().map(MySqlColumn::inDuckDb).toList());
+                loader.assertSame(names, comparable(rebuilt, columns), comparable(shop.rows(table), columns));
+            }
+        }
+    }
+
+    private static List<List<String>> comparable(List<List<String>> rows, List<MySqlColumn> columns) {
+        return rows.stream()
+                .map(row -> IntStream.range(0, columns.size())
+                        .mapToObj(i -> columns.get(i).comparable(row.get(i)))
+                        .toList())
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "parquet"})
+    void everyChangeLandsOnceWithItsTransactionAndOneVersionForEachDdl(String format) throws SQLException {
+        List<DataFile> files = stream.target(format).check();
+        assertThat(files.stream().mapToLong(DataFile::recordCount).sum()).isEqualTo(rowsToLand);
+        assertThat(files.stream()
+                        .map(file ->
+                                file.dfm().at("/taskInfo/sourceEndpointType").asText())
+                        .distinct())
+                .containsExactly("MySQL");
+        try (DuckDb duck = new DuckDb()) {
+            for (DataFile file : files) {
+                if (file.folder().endsWith("__ct")) {
+                    assertThat(duck.column(
+                                    "SELECT DISTINCT header__transaction_id SIMILAR TO '[-0-9a-f]{36}:\\d+' FROM "
+                                            + file.relation()))
+                            .as("whether each change has a GTID")
+                            .containsExactly("true");
+                }
+            }
+        }
+        assertThat(files.stream()
+                        .map(file -> file.folder() + " " + file.dfm().at("/dataInfo/tableVersion"))
+                        .distinct())
+                .containsExactlyInAnyOrder(
+                        "shop.every_type 1",
+                        "shop.every_type__ct 1",
+                        "shop.every_type__ct 2",
+                        "shop.every_type__ct 3",
+                        "shop.every_type__ct 4",
+                        "shop.order_lines 1",
+                        "shop.order_lines__ct 1",
+                        "shop.customers 1",
+                        "shop.customers__ct 1",
+                        "shop.readings 1",
+                        "shop.readings__ct 1");
+    }
+
+    @Test
+    void thePageSaysWhatDebeziumChanges() throws SQLException {
+        DocumentedValues values = new DocumentedValues("mysql");
+        Map<String, String> toNull = PAGE.section("Settings").settings(0);
+        toNull.putAll(PAGE.section("Zero dates").settings(0));
+        toNull.replace("zero.selector", values.markedColumns());
+        Map<String, String> structured = PAGE.section("Settings").settings(0);
+        structured.putAll(PAGE.section("Zero dates").settings(1));
+        try (Connection connection = server.connect();
+                Statement statement = connection.createStatement()) {
+            statement.execute("SET sql_mode = ''");
+            values.check(connection, prefix -> source(prefix, "edges"), List.of(Map.of(), toNull, structured));
+        }
+    }
+}
