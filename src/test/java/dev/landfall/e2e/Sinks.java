@@ -11,13 +11,13 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Builds the settings of the sinks under test. */
-final class Sinks {
+public final class Sinks {
     static final String AVRO = "dev.landfall.converter.LandfallAvroConverter";
 
     private Sinks() {}
 
     /** Two tasks that cut a file each second, unless the {@code key=value} pairs say otherwise. */
-    static Map<String, String> settings(LandedFiles target, String... pairs) {
+    public static Map<String, String> settings(LandedFiles target, String... pairs) {
         Map<String, String> settings = new HashMap<>(target.settings());
         settings.putAll(parse(
                 "connector.class=dev.landfall.sink.LandfallSinkConnector",
@@ -29,14 +29,14 @@ final class Sinks {
         return settings;
     }
 
-    static Map<String, String> parse(String... pairs) {
+    public static Map<String, String> parse(String... pairs) {
         Map<String, String> settings = new HashMap<>();
         Stream.of(pairs).map(pair -> pair.split("=", 2)).forEach(pair -> settings.put(pair[0], pair[1]));
         return settings;
     }
 
     /** Landfall's converter for keys and values, with one setting that says where the schemas are. */
-    static Map<String, String> avro(String key, Object value) {
+    public static Map<String, String> avro(String key, Object value) {
         return Map.of(
                 "key.converter",
                 AVRO,

@@ -70,7 +70,7 @@ public final class Downloads {
         return pluginPath;
     }
 
-    static String classPath(String name) {
+    public static String classPath(String name) {
         return folder(name) + File.separator + "*";
     }
 
