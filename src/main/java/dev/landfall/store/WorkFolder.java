@@ -29,6 +29,9 @@ final class WorkFolder {
     private static final Duration LOCK_WAIT = Duration.ofSeconds(20);
     private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
+    /** A note is written in one call, so one that is still not whole by then was left by a crash. */
+    private static final Duration TORN_NOTE_AFTER = Duration.ofSeconds(10);
+
     interface Action<T> {
         T run() throws IOException;
     }
@@ -98,11 +101,12 @@ final class WorkFolder {
 
     /** A writer that was only stalled finds its file gone and fails retryably. */
     void deleteAbandoned() throws IOException {
-        long limit = System.currentTimeMillis() - ABANDONED_AFTER.toMillis();
+        long now = System.currentTimeMillis();
         List<Path> noted = new ArrayList<>();
         unfinished().forEach(upload -> noted.addAll(List.of(upload.file(), noteOf(upload.file()))));
         for (Path file : Folders.children(temps)) {
-            if (!noted.contains(file) && file.toFile().lastModified() < limit) {
+            Duration age = file.toString().endsWith(NOTE) ? TORN_NOTE_AFTER : ABANDONED_AFTER;
+            if (!noted.contains(file) && file.toFile().lastModified() < now - age.toMillis()) {
                 file.toFile().delete();
             }
         }

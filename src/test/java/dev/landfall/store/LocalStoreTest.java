@@ -13,6 +13,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -133,5 +134,21 @@ class LocalStoreTest extends StoreContract {
     private List<String> other(String job) {
         return ServerProcess.java(
                 ServerProcess.QUICK_START, "-cp", CLASS_PATH, Other.class.getName(), root.toString(), job);
+    }
+
+    @Test
+    void aNoteThatACrashLeftEmptyGoesOnceNoWriterCanBeAtIt(@TempDir Path root) throws IOException {
+        Path temps = Files.createDirectories(root.resolve("_landfall/.work/tmp"));
+        Path fresh = Files.createFile(temps.resolve("fresh.key"));
+        Path torn = Files.createFile(temps.resolve("torn.key"));
+        Files.setLastModifiedTime(fresh, FileTime.from(Instant.now().plusSeconds(3600)));
+        Files.setLastModifiedTime(torn, FileTime.from(Instant.now().minusSeconds(60)));
+
+        try (ObjectStore local = Stores.open(root.toString(), S3Settings.of(Map.of()))) {
+            local.listUnfinishedUploads("", upload -> {});
+        }
+
+        assertThat(fresh).exists();
+        assertThat(torn).doesNotExist();
     }
 }
