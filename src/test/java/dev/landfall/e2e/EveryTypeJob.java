@@ -108,10 +108,21 @@ final class EveryTypeJob implements AutoCloseable {
         return files;
     }
 
+    private static int mostBytes(JsonNode column) {
+        return switch (column.get("type").asText()) {
+            case "BOOLEAN", "INT1" -> 1;
+            case "INT2" -> 2;
+            case "INT4", "REAL4" -> 4;
+            case "INT8", "REAL8" -> 8;
+            case "STRING" -> 4 * column.get("length").asInt();
+            default -> column.get("length").asInt();
+        };
+    }
+
     private static void checkColumns(DataFile file) {
         List<String> described = new ArrayList<>();
         for (JsonNode column : file.dfm().at("/dataInfo/columns")) {
-            assertThat(column.get("width")).isEqualTo(column.get("length"));
+            assertThat(column.get("width").asInt()).as(column.toString()).isEqualTo(mostBytes(column));
             assertThat(column.get("ordinal").asInt()).isEqualTo(described.size() + 1);
             described.add(Stream.of("name", "type", "length", "precision", "scale", "primaryKeyPos")
                     .map(key -> column.get(key).asText())
