@@ -138,6 +138,10 @@ public final class Partitioning {
                     + " and partition.keep.columns=false leaves it out of the file; give the folder another name in"
                     + " partition.by, as in r=" + level.column() + ", and the file keeps the column");
         }
+        // DuckDB reads region=NULL as a null, unless a letter is escaped.
+        if (isOnlyInFolder(level) && text.equalsIgnoreCase("null")) {
+            return PathNames.hive(level.key(), "") + (text.charAt(0) == 'N' ? "%4E" : "%6E") + text.substring(1);
+        }
         return PathNames.hive(level.key(), text);
     }
 

@@ -15,7 +15,7 @@ final class Orders {
             List.of(schema(""), schema(",{'name':'note','type':['null','string'],'default':null}"));
 
     private static final int ROWS = 60;
-    private static final List<String> REGIONS = Arrays.asList("eu", null, "a/b=c", "São Paulo", "100%");
+    private static final List<String> REGIONS = Arrays.asList("eu", null, "a/b=c", "São Paulo", "100%", "NULL", "null");
 
     private Orders() {}
 
