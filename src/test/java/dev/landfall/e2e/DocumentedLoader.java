@@ -2,8 +2,10 @@ package dev.landfall.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.readers.Reader;
 import dev.landfall.testing.DuckDb;
 import dev.landfall.testing.ManualPage;
+import dev.landfall.testing.Sandbox;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,11 +24,22 @@ final class DocumentedLoader implements AutoCloseable {
 
     DocumentedLoader(Path folder) {
         this.folder = folder;
-        duck.run("SET VARIABLE folder = " + DuckDb.literal(folder));
-        duck.run(ManualPage.named("loading")
-                .section("Rebuild a table with DuckDB")
-                .blocks()
-                .get(0));
+        String script = "SET VARIABLE folder = " + DuckDb.literal(folder) + ";\n"
+                + ManualPage.named("loading")
+                        .section("Rebuild a table with DuckDB")
+                        .blocks()
+                        .get(0);
+        duck.run(script);
+        assertSameOnOlderDuckDb(script);
+    }
+
+    private void assertSameOnOlderDuckDb(String script) {
+        String copy = DuckDb.literal(Sandbox.newFolder("rebuilt").resolve("rows.parquet"));
+        Sandbox.unchecked(() -> Reader.DUCKDB_1_5.runOnce(script + ";\nCOPY current_rows TO " + copy + "; SELECT 1"));
+        String asText = "SELECT COLUMNS(*)::VARCHAR FROM %s ORDER BY ALL";
+        assertThat(duck.rows(asText.formatted(copy)))
+                .as("the rows of " + folder + " in DuckDB 1.5")
+                .isEqualTo(duck.rows(asText.formatted("current_rows")));
     }
 
     List<String> columns() {

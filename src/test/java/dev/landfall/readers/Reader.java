@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The engines that read what landed. Each starts once, in {@link #FOLDER}. */
-enum Reader {
+public enum Reader {
     DUCKDB_1_5("DuckDB"),
     DUCKDB_2_0("DuckDB"),
     SPARK("Spark"),
@@ -73,6 +74,15 @@ enum Reader {
             counts.addAll(rows(isPython() ? inPython(folder, filter) : inSql(filter, type)));
         }
         return counts;
+    }
+
+    /** Runs a script in a process of its own. Its last statement must be a query. */
+    public List<String> runOnce(String script) throws IOException {
+        Files.createDirectories(FOLDER);
+        try (ReaderProcess process =
+                new ReaderProcess(command(), FOLDER, Sandbox.newFolder("reader").resolve(this + ".log"))) {
+            return process.rows(script);
+        }
     }
 
     private String typeOf(String folder, String path) throws IOException {
