@@ -124,7 +124,10 @@ public final class Committer {
                             source -> Objects.requireNonNull(marks.get(source)).tableVersion())
                     .max()
                     .orElse(0);
-            int version = versions.assign(file.group.structure(), extras, file.period(seen));
+            int version = versions.assign(
+                    file.group.structure(),
+                    extras,
+                    file.period(seen, next.sources().size() > 1));
             sources.forEach(source -> marks.computeIfPresent(source, (unused, mark) -> mark.withTableVersion(version)));
             named.add(name(file.group, version, next));
         }

@@ -60,9 +60,10 @@ final class MergedSources {
         if (!warnedOfKey && !key.isEmpty() && key.stream().noneMatch(MergedSources::namesSource)) {
             warnedOfKey = true;
             LOG.warn(
-                    "Table {} merges {} and {}, and its key {} does not say which of them a row is from. If their keys"
+                    "Table {} merges {} and {}, and its key {} may not say which of them a row is from. If their keys"
                             + " can be equal, a loader would keep only one of the rows. Add kafka__topic, or the"
-                            + " router's __dbz__physicalTableIdentifier, to table.primary.key.",
+                            + " field that the router adds to keys, such as __dbz__sourceIdentifier or"
+                            + " __dbz__physicalTableIdentifier, to table.primary.key.",
                     table,
                     last,
                     source,

@@ -8,6 +8,7 @@ import dev.landfall.table.Field;
 import dev.landfall.table.HeaderColumn;
 import dev.landfall.table.Kind;
 import dev.landfall.table.Operation;
+import dev.landfall.table.Origin;
 import dev.landfall.table.Shape;
 import dev.landfall.table.SpooledRow;
 import java.util.EnumMap;
@@ -116,8 +117,12 @@ final class StagedFile {
                 .toList();
     }
 
-    TableVersions.Period period(int versionSeen) {
-        String sourceTable = group.origin().endpoint() + "/" + group.origin().table();
+    /** @param merged whether the table has several sources. Flat ones may differ only in their database or their route. */
+    TableVersions.Period period(int versionSeen, boolean merged) {
+        Origin origin = group.origin();
+        String sourceTable = merged && origin.endpointType().equals(Origin.KAFKA)
+                ? origin.source()
+                : origin.endpoint() + "/" + origin.table();
         return showsDdl
                 ? new TableVersions.Period(sourceTable, earliestMillis, latestMillis, versionSeen)
                 : new TableVersions.Period("", firstRowMillis, lastRowMillis, versionSeen);

@@ -60,7 +60,10 @@ final class Binding {
     private final Warnings warnings;
     private final Origin origin;
     private final List<String> primaryKey;
-    private final boolean landsRoute;
+    /** The column for the router's identifier, or null if that does not land. */
+    private final @Nullable String routeColumn;
+
+    private final boolean landsKeyFields;
     private final Set<String> reservedNames;
     private final Map<RecordType, Columns> rowColumns = new IdentityHashMap<>(2);
     private final Map<RecordType, Columns> keyColumns = new IdentityHashMap<>(2);
@@ -82,9 +85,9 @@ final class Binding {
         known = memory.columnsOf(target);
         List<String> configured = options.tables().primaryKey(key.source(), target);
         keyConfigured = configured != null;
-        landsRoute = key.style() != Style.PLAIN
-                && ((configured != null && configured.contains(SourceTable.ROUTE_FIELD))
-                        || (!key.source().route().isEmpty() && options.tables().mergesShards(key.source(), target)));
+        routeColumn = key.style() == Style.PLAIN ? null : routeColumn(configured);
+        landsKeyFields =
+                key.style() != Style.PLAIN && (keyConfigured || options.tables().mergesShards(key.source(), target));
         primaryKey = configured != null ? configured : keyOfRecord();
         rowKey = primaryKey.stream()
                 .filter(name -> !name.equals(KafkaColumn.TOPIC_NAME))
@@ -109,8 +112,16 @@ final class Binding {
                 : names.stream().filter(this::isKeyField).map(this::keyColumn).toList();
     }
 
+    private @Nullable String routeColumn(@Nullable List<String> configuredKey) {
+        String configured = SourceTable.routeField(configuredKey);
+        boolean merges = !key.source().route().isEmpty() && options.tables().mergesShards(key.source(), target);
+        return configured == null && merges
+                ? SourceTable.routeField(key.recordKey().names())
+                : configured;
+    }
+
     private boolean isKeyField(String name) {
-        return !name.startsWith("__dbz__") || (landsRoute && name.equals(SourceTable.ROUTE_FIELD));
+        return !SourceTable.isRouteField(name) || name.equals(routeColumn);
     }
 
     private String keyColumn(String field) {
@@ -200,14 +211,34 @@ final class Binding {
 
     /** Adds the router's identifier to an envelope's row, if it lands. */
     void addRoute(RowImage row) {
-        if (landsRoute && row.indexOf(SourceTable.ROUTE_FIELD, 0) < 0) {
+        if (routeColumn != null && row.indexOf(routeColumn, 0) < 0) {
             String route = key.source().route().isEmpty() ? null : key.source().route();
             if (row.isLoose()) {
-                row.addLoose(SourceTable.ROUTE_FIELD, route);
+                row.addLoose(routeColumn, route);
             } else {
-                row.addText(SourceTable.ROUTE_FIELD, Kind.STRING, route);
+                row.addText(routeColumn, Kind.STRING, route);
             }
         }
+    }
+
+    /**
+     * Whether an envelope's row must take a column of the table's key from the record's key, as it must for a router's
+     * field of any name. Where nothing asks for such a column, the table lands with no key.
+     */
+    boolean needsKeyField(RowImage row) {
+        for (String name : rowKey) {
+            if (row.indexOf(name, 0) < 0 && key.recordKey().has(name)) {
+                if (!landsKeyFields) {
+                    warnings.once(
+                            target + " lacks " + name,
+                            () -> "Table " + target + " lands with no primary key, since its rows lack the field "
+                                    + name
+                                    + " of their records' keys. Set table.primary.key, with that field to land it, or without it.");
+                }
+                return landsKeyFields;
+            }
+        }
+        return false;
     }
 
     /** A row of the table's columns with no values. */
@@ -296,7 +327,8 @@ final class Binding {
             throw new BadValueException("the record has no field that could be a column");
         }
         Structure structure = new Structure(fields, List.of()).withKey(primaryKey);
-        if (keyConfigured && structure.key().isEmpty()) {
+        boolean truncate = key.style() == Style.ENVELOPE && key.recordKey().names() == null;
+        if (keyConfigured && structure.key().isEmpty() && !truncate) {
             List<String> missing = new ArrayList<>(rowKey);
             missing.removeIf(name -> structure.indexOf(name) >= 0);
             throw new BadValueException("table.primary.key names " + missing + ", which table " + target

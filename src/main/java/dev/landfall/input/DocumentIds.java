@@ -24,7 +24,7 @@ final class DocumentIds {
         if (!(hasId || delete)
                 || !key.isRecord()
                 || !key.has(IN_KEY)
-                || key.names().size() != (key.has(SourceTable.ROUTE_FIELD) ? 2 : 1)) {
+                || key.names().size() != (SourceTable.routeField(key.names()) != null ? 2 : 1)) {
             return false;
         }
         if (asItIs.keyConfigured) {

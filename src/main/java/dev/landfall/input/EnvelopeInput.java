@@ -5,14 +5,14 @@ import dev.landfall.table.Kind;
 import dev.landfall.table.Operation;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Debezium's change envelopes. */
 final class EnvelopeInput {
     private static final RecordKeys.Layout DOCUMENT_KEY = new RecordKeys.Layout(null, List.of("id"), false);
-    private static final RecordKeys.Layout ROUTED_DOCUMENT_KEY =
-            new RecordKeys.Layout(null, List.of("id", SourceTable.ROUTE_FIELD), false);
+
     private static final Document NO_SOURCE = LooseDocument.of(Map.of());
 
     private final InputOptions options;
@@ -22,6 +22,7 @@ final class EnvelopeInput {
     private final KeyOnlyDeletes keyOnly;
     private final RowImage row = new RowImage();
     private final RowImage before = new RowImage();
+    private final RowImage keyRow = new RowImage();
 
     EnvelopeInput(InputOptions options, Bindings bindings, RecordKeys keys, RowWriter writer) {
         this.options = options;
@@ -130,7 +131,7 @@ final class EnvelopeInput {
 
     private void readRow(SinkRecord record, Document envelope, SourceTable named, Event event) {
         RecordKeys.Layout key = record.key() == null ? RecordKeys.Layout.KEYLESS : keys.layout(record);
-        SourceTable table = key.has(SourceTable.ROUTE_FIELD) ? named.routedBy(keys.document(record)) : named;
+        SourceTable table = SourceTable.routeField(key.names()) != null ? named.routedBy(keys.document(record)) : named;
         boolean delete = event.operation() == Operation.DELETE;
         String side = delete ? "before" : "after";
         Document values = envelope.child(side);
@@ -149,7 +150,7 @@ final class EnvelopeInput {
         if (delete && KeyOnlyDeletes.namesNoRow(binding, row) && deleteByKey(record, binding, table, event)) {
             return;
         }
-        if (values == null) {
+        if (values == null || row.count() == 0) {
             throw noRow(envelope, side);
         }
         Document earlier = event.operation() == Operation.UPDATE ? envelope.child("before") : null;
@@ -164,7 +165,23 @@ final class EnvelopeInput {
         if (hasBefore) {
             binding.addRoute(before);
         }
+        if (binding.needsKeyField(row)) {
+            binding.readKey(Objects.requireNonNull(keys.document(record)), keyRow);
+            addKeyFields(binding, row);
+            if (hasBefore) {
+                addKeyFields(binding, before);
+            }
+        }
         writer.change(record, binding, event, row, hasBefore ? before : null, 0, false);
+    }
+
+    private void addKeyFields(Binding binding, RowImage into) {
+        for (int column = 0; column < keyRow.count(); column++) {
+            String name = keyRow.field(column).name();
+            if (binding.rowKey.contains(name) && into.indexOf(name, 0) < 0) {
+                into.addFrom(keyRow, column);
+            }
+        }
     }
 
     private static BadValueException noRow(Document envelope, String side) {
@@ -204,11 +221,12 @@ final class EnvelopeInput {
     private void readDocument(SinkRecord record, Document envelope, SourceTable named, Event event) {
         Document key = keys.document(record);
         SourceTable table = named.routedBy(key);
+        String routeField = key == null ? null : SourceTable.routeField(key.names());
         Binding binding = bindings.find(
                 Binding.Style.DOCUMENT_ENVELOPE,
                 table,
                 null,
-                table.route().isEmpty() ? DOCUMENT_KEY : ROUTED_DOCUMENT_KEY);
+                routeField == null ? DOCUMENT_KEY : new RecordKeys.Layout(null, List.of("id", routeField), false));
         String id = key == null ? null : key.has("id") ? key.text("id") : keys.text(key);
         boolean delete = event.operation() == Operation.DELETE;
         if (delete && id == null) {

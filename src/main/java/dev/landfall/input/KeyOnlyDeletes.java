@@ -58,12 +58,15 @@ final class KeyOnlyDeletes {
         if (!isWhole(binding, key)) {
             throw RowWriter.namesNoRow(binding);
         }
+        if (!binding.keyConfigured) {
+            binding.known.requireWholeKey(binding.rowKey);
+        }
         row.clear(false, List.of());
         for (int column = 0; column < keyRow.count(); column++) {
             row.addTyped(keyRow, column);
             String name = row.field(column).name();
             // The route is always text, and files from before it was a column lack it.
-            if (binding.rowKey.contains(name) && !name.equals(SourceTable.ROUTE_FIELD)) {
+            if (binding.rowKey.contains(name) && !SourceTable.isRouteField(name)) {
                 binding.known.requireFit(row, column, binding.keyBytesAreText());
             }
         }

@@ -6,6 +6,7 @@ import dev.landfall.avro.BinaryWriter;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Conversions;
 import dev.landfall.table.Field;
+import dev.landfall.table.KafkaColumn;
 import dev.landfall.table.Structure;
 import dev.landfall.table.TableName;
 import java.util.HashMap;
@@ -23,6 +24,7 @@ final class KnownColumns {
     private final TableName table;
     private final Runnable askForLedger;
     private final Map<String, Set<ColumnType>> types = new HashMap<>();
+    private final Set<List<String>> keys = new LinkedHashSet<>(2);
     private @Nullable List<String> key;
     private boolean hasLedger;
 
@@ -41,6 +43,7 @@ final class KnownColumns {
 
     void addInferredKey(List<String> names, String column, ColumnType type) {
         key = names;
+        keys.add(names);
         inferred = true;
         addType(column, type);
     }
@@ -55,6 +58,7 @@ final class KnownColumns {
     }
 
     private void addTypes(Structure structure) {
+        keys.add(structure.key());
         for (Field column : structure.columns()) {
             // Nested types can differ without end, and few are keys.
             if (!column.type().kind().isNested() || structure.key().contains(column.name())) {
@@ -112,6 +116,27 @@ final class KnownColumns {
         if (key != null && !inferred) {
             throw new BadValueException("table " + table + " has no column " + field.name() + ", so the delete names no"
                     + " row; fix the producer, or name the key's column with table.primary.key");
+        }
+    }
+
+    /**
+     * Refuses a key that lacks a column of each key that the table has had: it could name several rows.
+     *
+     * @throws StateNeeded if only the ledger can tell
+     */
+    void requireWholeKey(List<String> columns) {
+        List<String> lacked = null;
+        for (List<String> known : keys) {
+            if (!known.isEmpty()
+                    && known.stream().allMatch(name -> columns.contains(name) || name.equals(KafkaColumn.TOPIC_NAME))) {
+                return;
+            }
+            lacked = known.isEmpty() ? lacked : known;
+        }
+        requireLedger();
+        if (lacked != null) {
+            throw new BadValueException("the delete names no row, since it does not carry the key " + lacked
+                    + " of table " + table + "; fix the producer, or name the key's columns with table.primary.key");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.landfall.input;
 
 import dev.landfall.table.TableName;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param server Debezium's {@code source.name}
  * @param record the value's record name
  * @param flat whether they come from a flat change, whose target has no schema unless the settings give one
- * @param route the key's {@link #ROUTE_FIELD}
+ * @param route the value of the key's {@link #routeField}
  */
 record SourceTable(
         String topic,
@@ -23,8 +24,6 @@ record SourceTable(
         String record,
         boolean flat,
         String route) {
-    /** What Debezium's router adds to the keys of the tables that it sends to one topic: their former topic. */
-    static final String ROUTE_FIELD = "__dbz__physicalTableIdentifier";
 
     private static final String SEPARATOR = "\n";
 
@@ -49,10 +48,33 @@ record SourceTable(
 
     /** With the route that this key names, if any. */
     SourceTable routedBy(@Nullable Document key) {
-        return key == null || !key.has(ROUTE_FIELD)
+        String given = routeOf(key);
+        return given.isEmpty()
                 ? this
-                : new SourceTable(
-                        topic, connector, server, db, schema, table, record, flat, key.firstText(ROUTE_FIELD));
+                : new SourceTable(topic, connector, server, db, schema, table, record, flat, given);
+    }
+
+    /** Empty if the key names none. */
+    static String routeOf(@Nullable Document key) {
+        String field = key == null ? null : routeField(key.names());
+        return key == null || field == null ? "" : key.firstText(field);
+    }
+
+    /**
+     * Finds what Debezium's routers add to the keys of the tables that they send to one topic, which holds their former
+     * topic: {@code __dbz__sourceIdentifier}, or in the older router {@code __dbz__physicalTableIdentifier}.
+     */
+    static @Nullable String routeField(@Nullable List<String> keyFields) {
+        for (int i = 0; keyFields != null && i < keyFields.size(); i++) {
+            if (isRouteField(keyFields.get(i))) {
+                return keyFields.get(i);
+            }
+        }
+        return null;
+    }
+
+    static boolean isRouteField(String name) {
+        return name.startsWith("__dbz__");
     }
 
     TableName name() {

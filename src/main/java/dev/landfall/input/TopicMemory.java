@@ -226,7 +226,7 @@ final class TopicMemory {
         if (repeatsDelete) {
             return null;
         }
-        String route = key.firstText(SourceTable.ROUTE_FIELD);
+        String route = SourceTable.routeOf(key);
         return route.isEmpty() ? unrouted(topic, source, offset, tables) : routed(route, tables);
     }
 

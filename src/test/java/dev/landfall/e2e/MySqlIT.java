@@ -2,13 +2,16 @@ package dev.landfall.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.landfall.testing.ConnectWorker;
 import dev.landfall.testing.DuckDb;
 import dev.landfall.testing.KafkaBroker;
+import dev.landfall.testing.LandedFiles;
 import dev.landfall.testing.LandedFiles.DataFile;
 import dev.landfall.testing.ManualPage;
 import dev.landfall.testing.MySqlServer;
 import dev.landfall.testing.Sandbox;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -19,6 +22,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** From MySQL through Debezium and the sink, with the settings of docs/mysql.md, and back to equal tables. */
@@ -144,6 +148,61 @@ class MySqlIT {
                         "shop.customers__ct 1",
                         "shop.readings 1",
                         "shop.readings__ct 1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"ToLogicalTopicRouter,true", "ToLogicalTopicRouter,false", "ByLogicalTableRouter,true"})
+    void shardsWithEqualIdsMergeIntoOneTable(String router, boolean flattened) throws SQLException, IOException {
+        String prefix = "shards" + replicas;
+        List<String> shards = List.of(prefix + "_east", prefix + "_west");
+        Map<String, String> source = source(prefix, String.join(",", shards));
+        if (flattened) {
+            String recipe = ManualPage.named("flat-streams")
+                    .section("Debezium's settings")
+                    .blocks()
+                    .get(0);
+            new ObjectMapper()
+                    .readTree("{" + recipe + "}")
+                    .properties()
+                    .forEach(setting ->
+                            source.put(setting.getKey(), setting.getValue().asText()));
+        }
+        source.putAll(Sinks.parse(
+                "transforms=route" + (flattened ? ",unwrap" : ""),
+                "transforms.route.type=io.debezium.transforms." + router,
+                "transforms.route.topic.regex=.*\\.orders",
+                "transforms.route.topic.replacement=" + prefix + ".all.orders"));
+        try (Connection connection = server.connect();
+                Statement sql = connection.createStatement()) {
+            for (String shard : shards) {
+                sql.execute("CREATE DATABASE " + shard);
+                sql.execute("CREATE TABLE " + shard + ".orders (id INT PRIMARY KEY, note VARCHAR(40) DEFAULT 'none')");
+                for (int id = 0; id < 40; id++) {
+                    sql.execute("INSERT INTO " + shard + ".orders VALUES (" + id + ", '" + shard + "')");
+                }
+            }
+            LandedFiles target = LandedFiles.inNewFolder();
+            try (var merged = new ChangeStream(
+                    ConnectWorker.shared(),
+                    prefix,
+                    List.of("all.orders"),
+                    source,
+                    Sinks.parse("table.schema=all"),
+                    Map.of("parquet", target))) {
+                merged.awaitRows(80);
+                int changes = sql.executeUpdate("DELETE FROM " + shards.get(0) + ".orders WHERE id < 5")
+                        + sql.executeUpdate("UPDATE " + shards.get(1) + ".orders SET note = NULL WHERE id % 3 = 0");
+                merged.awaitRows(80 + changes);
+            }
+            List<String> columns = List.of("id", "note");
+            try (var loader = new DocumentedLoader(target.root().resolve("all.orders"))) {
+                loader.assertSame(
+                        columns,
+                        loader.rows(columns),
+                        DuckDb.rows(
+                                connection, "TABLE " + String.join(".orders UNION ALL TABLE ", shards) + ".orders"));
+            }
+        }
     }
 
     @Test

@@ -276,4 +276,43 @@ class DeletesTest {
                 .doesNotContain("user-7");
         assertThat(sink.flush().rows(CHANGES)).hasSize(5);
     }
+
+    @ParameterizedTest
+    @CsvSource({"false,false", "false,true", "true,false", "true,true"})
+    void aKeyThatLacksAColumnOfTheTablesKeyIsABadRecord(boolean schemaless, boolean restart) {
+        SchemaAndValue row = schemaless ? schemaless("{'a':1,'b':'x','n':5}") : fields("a", 1, "b", "x", "n", 5);
+        TestSink sink = new TestSink(dir, FLAT).putKeyed(fields("a", 1, "b", "x"), row);
+        if (restart) {
+            sink.flush();
+            sink = new TestSink(dir, FLAT).seek(1);
+        }
+        sink.putKeyed(fields("a", 1), NULL)
+                .putKeyed(schemaless("{'n':5}"), NULL)
+                .putKeyed(schemaless("{'b':'x'}"), schemaless("{'__deleted':'true'}"))
+                .putKeyed(schemaless("{'b':'x','a':1}"), NULL)
+                .flush();
+
+        assertThat(sink.show(CHANGES, "change_oper", "a", "b")).containsExactly("U 1 x", "D 1 x");
+        assertThat(sink.versions(CHANGES)).containsOnly("1");
+        assertThat(sink.deadLetters).hasSize(3).allMatch(letter -> letter.contains("the key [a, b]"));
+    }
+
+    @Test
+    void aDeleteMayHaveAKeyThatTheTableHadBefore() {
+        new TestSink(dir, FLAT)
+                .putKeyed(fields("a", 1), fields("a", 1, "b", "x"))
+                .putKeyed(fields("a", 2, "b", "y"), fields("a", 2, "b", "y"))
+                .flush();
+        TestSink sink =
+                new TestSink(dir, FLAT).seek(2).putKeyed(fields("a", 1), NULL).flush();
+
+        assertThat(sink.show(CHANGES, "change_oper", "a")).containsExactly("U 1", "U 2", "D 1");
+    }
+
+    @Test
+    void anEnvelopeWhoseRowHasNoColumnIsABadRecord() {
+        TestSink sink = new TestSink(dir).put(schemaless("{'op':'u','after':{},'source':{'table':'orders'}}"));
+
+        assertThat(sink.deadLetters).singleElement().asString().contains("after", "no record of columns");
+    }
 }

@@ -12,6 +12,7 @@ import org.apache.kafka.connect.data.SchemaAndValue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Source tables that share a target keep their rows apart. */
@@ -129,5 +130,50 @@ class MergedTablesTest {
                 .asString()
                 .contains(ROUTE);
         assertThat(set.key("sales__ct")).containsExactly("id", ROUTE);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"shard,false", "shard,true", "__dbz__sourceIdentifier,false", "__dbz__sourceIdentifier,true"})
+    void aRoutersFieldOfAnotherNameIsAColumnAndPartOfTheKeyToo(String field, boolean configured) {
+        String setting = configured ? "table.primary.key=id+" + field : "format=json";
+        TestSink sink = new TestSink(dir, "table.schema=all", "changes.before.image=true", setting)
+                .putKeyed(fields("id", 1, field, "s1"), envelope("s1", "c"))
+                .putKeyed(fields("id", 1, field, "s2"), envelope("s2", "u"))
+                .putKeyed(fields("id", 1, field, "s1"), envelope("s1", "d"))
+                .put(envelope("s1", "t"))
+                .flush();
+
+        assertThat(sink.show("all.orders__ct", "change_oper", "id", field))
+                .containsExactly("I 1 s1", "U 1 s2", "D 1 s1", "T null null");
+        assertThat(sink.key("all.orders__ct")).containsExactly("id", field);
+        assertThat(sink.versions("all.orders__ct")).containsOnly("1");
+    }
+
+    @Test
+    void aTableThatLandsWithNoKeyBecauseItsRowsLackAFieldOfItWarns() {
+        TestSink sink = new TestSink(dir);
+
+        assertThat(LoggedWarnings.during(() -> sink.putKeyed(fields("id", 1, "shard", "s1"), envelope("s1", "c"))
+                        .putKeyed(fields("id", 1, "shard", "s1"), envelope("s1", "u"))))
+                .singleElement()
+                .asString()
+                .contains("s1.orders", "shard", "table.primary.key");
+    }
+
+    @Test
+    void aFlatShardThatHasNotHadADdlKeepsItsVersion() {
+        SchemaAndValue narrow = fields("id", 1, "__op", "u");
+        TestSink sink = new TestSink(dir)
+                .putKeyed(routed("s1"), narrow)
+                .putKeyed(routed("s2"), narrow)
+                .flush()
+                .putKeyed(routed("s1"), fields("id", 1, "price", 2, "__op", "u"))
+                .flush()
+                .putKeyed(routed("s2"), narrow)
+                .flush()
+                .putKeyed(routed("s1"), narrow)
+                .flush();
+
+        assertThat(sink.versions("orders__ct")).containsExactly("1", "2", "1", "3");
     }
 }
