@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.landfall.store.ObjectStore;
-import dev.landfall.store.S3Settings;
 import dev.landfall.store.Stores;
+import dev.landfall.store.s3.S3Settings;
 import java.io.File;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -1,13 +1,14 @@
 package dev.landfall.avro;
 
+import dev.landfall.base.Limits;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** What a decimal's schema says. The size is negative on bytes. */
-record DecimalType(int precision, int scale, int fixedSize) {
+public record DecimalType(int precision, int scale, int fixedSize) {
 
     /** Unlike Avro's own class it takes a negative scale, which Connect schemas may have. */
-    static @Nullable DecimalType of(Schema schema) {
+    public static @Nullable DecimalType of(Schema schema) {
         boolean fixed = schema.getType() == Schema.Type.FIXED;
         if (!(fixed || schema.getType() == Schema.Type.BYTES) || !"decimal".equals(schema.getProp("logicalType"))) {
             return null;

@@ -1,5 +1,8 @@
 package dev.landfall.avro;
 
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.UUID;

@@ -1,6 +1,11 @@
 package dev.landfall.avro;
 
 import dev.landfall.avro.Transcoder.Step;
+import dev.landfall.avro.json.JsonStep;
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.Budget;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,10 @@
 package dev.landfall.avro;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.landfall.avro.json.JsonStep;
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.Limits;
+import dev.landfall.json.JsonText;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;

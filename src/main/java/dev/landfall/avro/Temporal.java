@@ -1,5 +1,6 @@
 package dev.landfall.avro;
 
+import dev.landfall.base.BadValueException;
 import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -14,7 +15,7 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Avro's dates and times, to and from ISO-8601. */
-enum Temporal {
+public enum Temporal {
     DATE(1, "2024-02-29"),
     TIME_MILLIS(1_000, "13:45:00.123"),
     TIME_MICROS(1_000_000, "13:45:00.123456"),
@@ -38,7 +39,7 @@ enum Temporal {
         this.example = example;
     }
 
-    static @Nullable Temporal of(Schema schema) {
+    public static @Nullable Temporal of(Schema schema) {
         for (Temporal temporal : values()) {
             Schema.Type type = temporal == DATE || temporal == TIME_MILLIS ? Schema.Type.INT : Schema.Type.LONG;
             if (schema.getType() == type && temporal.avroName.equals(schema.getProp("logicalType"))) {
@@ -48,13 +49,12 @@ enum Temporal {
         return null;
     }
 
-    String describe() {
+    public String describe() {
         return avroName + " such as \"" + example + "\"";
     }
 
     /** Null for a time outside the day. */
-    @Nullable
-    String format(long value) {
+    public @Nullable String format(long value) {
         long seconds = Math.floorDiv(value, perSecond);
         int nanos = (int) (Math.floorMod(value, perSecond) * (NANOS_PER_SECOND / perSecond));
         return switch (this) {
@@ -72,7 +72,7 @@ enum Temporal {
         };
     }
 
-    long parse(String text) {
+    public long parse(String text) {
         boolean spaceForT = text.length() > DATE_CHARS && text.charAt(DATE_CHARS) == ' ';
         String iso = spaceForT ? text.replaceFirst(" ", "T") : text;
         try {

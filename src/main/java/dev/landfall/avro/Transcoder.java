@@ -1,5 +1,12 @@
 package dev.landfall.avro;
 
+import dev.landfall.avro.json.JsonStep;
+import dev.landfall.avro.json.JsonToAvro;
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.Budget;
+import dev.landfall.base.Limits;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;

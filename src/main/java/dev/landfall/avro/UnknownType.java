@@ -1,5 +1,7 @@
 package dev.landfall.avro;
 
+import dev.landfall.base.BadValueException;
+import dev.landfall.json.JsonText;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

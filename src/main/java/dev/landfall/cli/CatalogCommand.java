@@ -1,6 +1,6 @@
 package dev.landfall.cli;
 
-import dev.landfall.registry.Catalog;
+import dev.landfall.registry.catalog.Catalog;
 import picocli.CommandLine.Option;
 
 /** A subcommand that works on one catalog. */

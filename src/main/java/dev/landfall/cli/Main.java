@@ -1,6 +1,6 @@
 package dev.landfall.cli;
 
-import dev.landfall.avro.BadValueException;
+import dev.landfall.base.BadValueException;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.store.StoreException;
 import java.io.FileDescriptor;

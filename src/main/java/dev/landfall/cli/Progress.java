@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** One line that a terminal redraws during long work. Anywhere else it prints nothing. */
-final class Progress implements AutoCloseable {
+public final class Progress implements AutoCloseable {
     private static final long REDRAW_NANOS = 100_000_000;
     private static final int BAR_WIDTH = 30;
 
@@ -32,7 +32,7 @@ final class Progress implements AutoCloseable {
     }
 
     /** @param fraction of the whole that is done; negative if unknown */
-    void show(long done, double fraction) {
+    public void show(long done, double fraction) {
         if (!shown || System.nanoTime() - drawnAt < REDRAW_NANOS) {
             return;
         }

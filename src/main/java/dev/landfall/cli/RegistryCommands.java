@@ -1,8 +1,8 @@
 package dev.landfall.cli;
 
-import dev.landfall.registry.Catalog;
-import dev.landfall.registry.Compatibility;
-import dev.landfall.registry.RegistryFolder;
+import dev.landfall.registry.catalog.Catalog;
+import dev.landfall.registry.catalog.Compatibility;
+import dev.landfall.registry.catalog.RegistryFolder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

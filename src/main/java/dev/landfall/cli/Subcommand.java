@@ -1,9 +1,9 @@
 package dev.landfall.cli;
 
-import dev.landfall.avro.BadValueException;
-import dev.landfall.registry.Catalog;
+import dev.landfall.base.BadValueException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.SavedText;
+import dev.landfall.registry.catalog.Catalog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -21,7 +21,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** What every subcommand has: {@code --config}, the standard streams, and reading files. To fail, throw a {@link Refusal}. */
-abstract class Subcommand implements Runnable {
+public abstract class Subcommand implements Runnable {
     static final String CATALOG_HELP = "The catalog: a folder or s3://bucket/prefix.";
 
     private static final int MAX_FILE_BYTES = 256 << 20;
@@ -115,7 +115,7 @@ abstract class Subcommand implements Runnable {
         }
     }
 
-    static String count(long number, String noun) {
+    public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 

@@ -2,9 +2,11 @@ package dev.landfall.cli;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.cli.verify.LandingCheck;
+import dev.landfall.cli.verify.TableReport;
 import dev.landfall.store.ObjectStore;
-import dev.landfall.store.S3Settings;
 import dev.landfall.store.Stores;
+import dev.landfall.store.s3.S3Settings;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

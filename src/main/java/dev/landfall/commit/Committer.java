@@ -1,8 +1,21 @@
 package dev.landfall.commit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.destination.landing.CaseClashes;
+import dev.landfall.destination.landing.LandingOptions;
+import dev.landfall.destination.landing.Layout;
+import dev.landfall.destination.landing.Manifest;
+import dev.landfall.destination.landing.MergedSources;
+import dev.landfall.destination.landing.TableVersions;
+import dev.landfall.spool.Batch;
+import dev.landfall.stage.FileGroups;
+import dev.landfall.stage.Mark;
+import dev.landfall.stage.Staged;
+import dev.landfall.stage.StagedFile;
+import dev.landfall.stage.Stager;
+import dev.landfall.store.Retrier;
 import dev.landfall.store.StoreException;
-import dev.landfall.table.Batch;
+import dev.landfall.store.Target;
 import dev.landfall.table.Field;
 import dev.landfall.table.Source;
 import dev.landfall.table.TableName;

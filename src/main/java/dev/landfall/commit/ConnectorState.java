@@ -2,7 +2,9 @@ package dev.landfall.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.table.FlatTopics;
+import dev.landfall.input.state.FlatTopics;
+import dev.landfall.store.Retrier;
+import dev.landfall.store.Target;
 import dev.landfall.table.PathNames;
 import java.util.Collection;
 import java.util.Map;
@@ -70,7 +72,7 @@ public final class ConnectorState {
         return new FlatTopics(json).copy();
     }
 
-    static String key(String connector) {
+    public static String key(String connector) {
         return Target.STATE + "connectors/" + PathNames.of(connector) + ".json";
     }
 

@@ -2,6 +2,13 @@ package dev.landfall.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.base.LandingException;
+import dev.landfall.destination.landing.Layout;
+import dev.landfall.destination.landing.TableVersions;
+import dev.landfall.stage.Inferred;
+import dev.landfall.stage.Mark;
+import dev.landfall.store.Retrier;
+import dev.landfall.store.Target;
 import dev.landfall.table.Origin;
 import dev.landfall.table.Source;
 import dev.landfall.table.TableName;
@@ -14,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * One reading of a table's ledger, the only object on which tasks must agree. Edit a {@link #copy}, then {@link
  * #tryWrite} it: that succeeds only if nobody has written since this reading.
  */
-final class Ledger {
+public final class Ledger {
     private static final String EPOCH = "epoch";
     private static final String MARKS = "marks";
     private static final String PENDING = "pending";
@@ -35,7 +42,7 @@ final class Ledger {
         this.version = version;
     }
 
-    static Ledger read(Target target, String tableFolder) {
+    public static Ledger read(Target target, String tableFolder) {
         String key = Target.STATE + "ledgers/" + tableFolder + ".json";
         Target.State state = target.readState(key);
         ObjectNode json = state.json();
@@ -80,7 +87,7 @@ final class Ledger {
         return target.tryReplace(key, version, json, tries);
     }
 
-    long epoch() {
+    public long epoch() {
         return json.path(EPOCH).asLong();
     }
 
@@ -88,8 +95,7 @@ final class Ledger {
         json.put(EPOCH, epoch() + 1);
     }
 
-    @Nullable
-    Mark mark(String connector, Source source) {
+    public @Nullable Mark mark(String connector, Source source) {
         JsonNode mark = json.path(MARKS).path(connector).path(source.topic()).get(Integer.toString(source.partition()));
         return mark == null ? null : Mark.fromJson(mark);
     }
@@ -116,7 +122,7 @@ final class Ledger {
                 .removeIf(entry -> paths.contains(entry.path("path").asText()));
     }
 
-    TableVersions versions() {
+    public TableVersions versions() {
         return new TableVersions(json.withArrayProperty(VERSIONS));
     }
 
@@ -125,7 +131,7 @@ final class Ledger {
         return json.withObjectProperty(NAMES);
     }
 
-    Inferred inferred() {
+    public Inferred inferred() {
         return json.has(INFERRED) ? Inferred.fromJson(json.get(INFERRED)) : Inferred.NOTHING;
     }
 
@@ -134,11 +140,11 @@ final class Ledger {
     }
 
     /** The last two source tables whose changes landed, the later one last. */
-    List<String> sources() {
+    public List<String> sources() {
         return json.path(SOURCES).valueStream().map(JsonNode::asText).toList();
     }
 
-    void putSources(List<String> sources) {
+    public void putSources(List<String> sources) {
         sources.forEach(json.putArray(SOURCES)::add);
     }
 

@@ -3,6 +3,7 @@ package dev.landfall.commit;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.store.Target;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +14,14 @@ import org.jspecify.annotations.Nullable;
  * @param path its staging folder, ending in a slash
  * @param files in the order of its manifest
  */
-record Pending(String path, List<File> files) {
+public record Pending(String path, List<File> files) {
 
     /**
      * @param name with no folder and no suffix
      * @param previous the table folder's previous data file
      */
-    record File(String name, int tableVersion, @Nullable String previous) {}
+    public record File(
+            String name, int tableVersion, @Nullable String previous) {}
 
     static Pending fromJson(JsonNode json) {
         List<File> files = new ArrayList<>();

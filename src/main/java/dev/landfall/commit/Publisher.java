@@ -1,7 +1,11 @@
 package dev.landfall.commit;
 
+import dev.landfall.base.LandingException;
+import dev.landfall.destination.landing.Manifest;
 import dev.landfall.store.ObjectStore;
+import dev.landfall.store.Retrier;
 import dev.landfall.store.StoreException;
+import dev.landfall.store.Target;
 import dev.landfall.table.PathNames;
 import java.io.IOException;
 import java.io.InputStream;

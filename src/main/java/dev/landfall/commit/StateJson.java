@@ -6,13 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.base.LandingException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of ledgers, connector states and manifests. They are edited as trees, so unknown keys survive. */
-final class StateJson {
-    static final ObjectMapper MAPPER = JsonMapper.builder()
+public final class StateJson {
+    public static final ObjectMapper MAPPER = JsonMapper.builder()
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
@@ -21,11 +22,11 @@ final class StateJson {
 
     private StateJson() {}
 
-    static ObjectNode create() {
+    public static ObjectNode create() {
         return MAPPER.createObjectNode().put("formatVersion", FORMAT_VERSION);
     }
 
-    static ObjectNode parse(byte[] content, String path) {
+    public static ObjectNode parse(byte[] content, String path) {
         JsonNode json;
         try {
             json = MAPPER.readTree(content);
@@ -43,7 +44,7 @@ final class StateJson {
         return object;
     }
 
-    static byte[] bytes(JsonNode json) {
+    public static byte[] bytes(JsonNode json) {
         try {
             return MAPPER.writeValueAsBytes(json);
         } catch (JsonProcessingException e) {
@@ -52,7 +53,7 @@ final class StateJson {
     }
 
     /** @throws IllegalArgumentException unless the key holds a whole number */
-    static long number(JsonNode json, String key) {
+    public static long number(JsonNode json, String key) {
         if (!json.path(key).isIntegralNumber()) {
             throw new IllegalArgumentException("'" + key + "' is missing or is no number");
         }

@@ -1,6 +1,9 @@
 package dev.landfall.commit;
 
+import dev.landfall.base.LandingException;
 import dev.landfall.store.ObjectStore;
+import dev.landfall.store.Retrier;
+import dev.landfall.store.Target;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

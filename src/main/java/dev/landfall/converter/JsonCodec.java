@@ -1,5 +1,7 @@
 package dev.landfall.converter;
 
+import dev.landfall.converter.wire.ConverterFailure;
+import dev.landfall.converter.wire.ConverterSettings;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;

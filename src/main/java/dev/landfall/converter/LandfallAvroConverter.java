@@ -1,6 +1,12 @@
 package dev.landfall.converter;
 
-import dev.landfall.avro.BadValueException;
+import dev.landfall.base.BadValueException;
+import dev.landfall.converter.wire.ConverterMetrics;
+import dev.landfall.converter.wire.ConverterSettings;
+import dev.landfall.converter.wire.MessageReader;
+import dev.landfall.converter.wire.MessageWriter;
+import dev.landfall.converter.wire.PayloadFormat;
+import dev.landfall.converter.wire.Schemas;
 import dev.landfall.registry.Registries;
 import java.io.Closeable;
 import java.util.Map;

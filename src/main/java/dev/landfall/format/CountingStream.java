@@ -5,11 +5,11 @@ import java.io.OutputStream;
 import org.apache.parquet.io.PositionOutputStream;
 
 /** Counts what passes to a file. Closing it leaves the file open, and drops whatever is written after. */
-final class CountingStream extends PositionOutputStream {
+public final class CountingStream extends PositionOutputStream {
     private OutputStream file;
     private long count;
 
-    CountingStream(OutputStream file) {
+    public CountingStream(OutputStream file) {
         this.file = file;
     }
 

@@ -1,13 +1,13 @@
 package dev.landfall.format;
 
-import dev.landfall.avro.BinaryReader;
-import dev.landfall.avro.BinaryWriter;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.row.Printer;
+import dev.landfall.row.QuotedText;
+import dev.landfall.row.ValueText;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import dev.landfall.table.Kind;
-import dev.landfall.table.Printer;
-import dev.landfall.table.QuotedText;
-import dev.landfall.table.ValueText;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.landfall.format;
 
-import dev.landfall.avro.BinaryWriter;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.format.parquet.ParquetFormat;
+import dev.landfall.row.JsonText;
+import dev.landfall.row.Printer;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
-import dev.landfall.table.FileFormat;
-import dev.landfall.table.JsonText;
-import dev.landfall.table.Printer;
 import java.util.List;
 import java.util.Map;
 

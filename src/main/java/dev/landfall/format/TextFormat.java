@@ -1,11 +1,10 @@
 package dev.landfall.format;
 
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
-import dev.landfall.avro.BinaryReader;
-import dev.landfall.avro.BinaryWriter;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.row.Printer;
 import dev.landfall.table.Field;
-import dev.landfall.table.FileFormat;
-import dev.landfall.table.Printer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -1,7 +1,9 @@
 package dev.landfall.input;
 
-import dev.landfall.avro.BadValueException;
-import dev.landfall.table.Batch;
+import dev.landfall.base.BadValueException;
+import dev.landfall.input.document.Document;
+import dev.landfall.input.mapping.TemporalTypes;
+import dev.landfall.spool.Batch;
 import dev.landfall.table.Operation;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param snapshot whether it is part of the full load
  */
-record Event(
+public record Event(
         Operation operation,
         boolean snapshot,
         boolean lastSnapshotRow,
@@ -24,7 +26,7 @@ record Event(
      * @param phase Debezium's {@code source.snapshot}, or empty
      * @param position empty if the source gives none
      */
-    static Event of(
+    public static Event of(
             SinkRecord record,
             String op,
             String phase,
@@ -59,7 +61,7 @@ record Event(
      *
      * @param commitFields those that may hold the commit's own time
      */
-    static @Nullable Object commitMillis(Document fields, String usualField, String... commitFields) {
+    public static @Nullable Object commitMillis(Document fields, String usualField, String... commitFields) {
         for (String name : commitFields) {
             if (fields.scalar(name) instanceof Long millis && millis > 0) {
                 return millis;
@@ -77,7 +79,7 @@ record Event(
     }
 
     /** With the source's time in microseconds, if that is the same time told more exactly. */
-    Event refined(@Nullable Object sourceMicros) {
+    public Event refined(@Nullable Object sourceMicros) {
         return sourceMicros instanceof Long micros && micros - Math.floorMod(micros, 1000) == commitMicros
                 ? new Event(operation, snapshot, lastSnapshotRow, micros, position, transaction)
                 : this;

@@ -1,6 +1,10 @@
 package dev.landfall.input;
 
-import dev.landfall.table.HeaderColumn;
+import dev.landfall.destination.landing.HeaderColumn;
+import dev.landfall.input.debezium.Unavailable;
+import dev.landfall.input.mapping.TypeOptions;
+import dev.landfall.input.routing.Partitioning;
+import dev.landfall.input.routing.TableSettings;
 import dev.landfall.table.KafkaColumn;
 import java.util.List;
 

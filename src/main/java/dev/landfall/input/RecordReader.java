@@ -1,8 +1,23 @@
 package dev.landfall.input;
 
-import dev.landfall.avro.BadValueException;
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.Warnings;
 import dev.landfall.input.InputOptions.Input;
-import dev.landfall.table.Rows;
+import dev.landfall.input.debezium.EnvelopeInput;
+import dev.landfall.input.debezium.FlatInput;
+import dev.landfall.input.document.Document;
+import dev.landfall.input.document.Documents;
+import dev.landfall.input.document.RecordType;
+import dev.landfall.input.mapping.Copying;
+import dev.landfall.input.routing.Binding;
+import dev.landfall.input.routing.Bindings;
+import dev.landfall.input.routing.RecordKeys;
+import dev.landfall.input.routing.SourceTable;
+import dev.landfall.input.routing.StateNeeded;
+import dev.landfall.input.state.TargetMemory;
+import dev.landfall.input.state.TopicMemory;
+import dev.landfall.row.RowImage;
+import dev.landfall.spool.Rows;
 import dev.landfall.table.Source;
 import dev.landfall.table.TableName;
 import java.util.List;
@@ -14,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordReader {
 
     /** Spares records that are like the last of their type the search for their input and their table. */
-    record PlainRoute(String topic, @Nullable Schema keySchema, boolean keyed, Binding binding) {
+    public record PlainRoute(String topic, @Nullable Schema keySchema, boolean keyed, Binding binding) {
         boolean fits(SinkRecord record) {
             return record.keySchema() == keySchema
                     && (record.key() != null) == keyed

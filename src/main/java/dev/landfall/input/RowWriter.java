@@ -1,13 +1,17 @@
 package dev.landfall.input;
 
-import dev.landfall.avro.BadValueException;
-import dev.landfall.avro.BinaryWriter;
-import dev.landfall.table.Batch;
-import dev.landfall.table.Change;
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.input.routing.Binding;
+import dev.landfall.input.routing.RecordKeys;
+import dev.landfall.row.Change;
+import dev.landfall.row.LooseValues;
+import dev.landfall.row.RowImage;
+import dev.landfall.row.Shape;
+import dev.landfall.spool.Batch;
+import dev.landfall.spool.Rows;
 import dev.landfall.table.KafkaColumn;
 import dev.landfall.table.Operation;
-import dev.landfall.table.Rows;
-import dev.landfall.table.Shape;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -19,7 +23,7 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Writes checked rows as they are spooled: what the change stream says, the columns, and those from Kafka. */
-final class RowWriter {
+public final class RowWriter {
     private final InputOptions options;
     private final Rows rows;
     private final RecordKeys keys;
@@ -41,7 +45,7 @@ final class RowWriter {
      * @param before the row before an update, if the source gives it
      * @param deletedKey see {@link Change}
      */
-    void change(
+    public void change(
             SinkRecord record,
             Binding binding,
             Event event,
@@ -84,7 +88,7 @@ final class RowWriter {
         }
     }
 
-    static BadValueException namesNoRow(Binding binding) {
+    public static BadValueException namesNoRow(Binding binding) {
         return new BadValueException(
                 "the delete names no row, since it does not carry the key " + binding.rowKey + " of table "
                         + binding.target

@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of a registry's replies and of a catalog's files. */
-final class Json {
+public final class Json {
     private static final ObjectMapper MAPPER =
             new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     private static final String FORMAT_KEY = "formatVersion";
@@ -25,16 +25,16 @@ final class Json {
 
     private Json() {}
 
-    static ObjectNode object() {
+    public static ObjectNode object() {
         return MAPPER.createObjectNode();
     }
 
     /** The start of a stored file. */
-    static ObjectNode document() {
+    public static ObjectNode document() {
         return object().put(FORMAT_KEY, FORMAT_VERSION);
     }
 
-    static ObjectNode parseDocument(byte[] content, String what) {
+    public static ObjectNode parseDocument(byte[] content, String what) {
         if (!(parseOrNull(content) instanceof ObjectNode document)) {
             throw RegistryException.unavailable(what + " is not a JSON object; restore it", null);
         }
@@ -45,7 +45,7 @@ final class Json {
         return document;
     }
 
-    static @Nullable JsonNode parseOrNull(byte[] content) {
+    public static @Nullable JsonNode parseOrNull(byte[] content) {
         try {
             return MAPPER.readTree(content);
         } catch (IOException e) {
@@ -53,12 +53,12 @@ final class Json {
         }
     }
 
-    static @Nullable JsonNode parseOrNull(String text) {
+    public static @Nullable JsonNode parseOrNull(String text) {
         return parseOrNull(text.getBytes(StandardCharsets.UTF_8));
     }
 
     /** Avro's parser allows comments in a schema. */
-    static JsonNode schemaTree(String text) {
+    public static JsonNode schemaTree(String text) {
         try {
             return MAPPER.reader().with(JsonReadFeature.ALLOW_JAVA_COMMENTS).readTree(text);
         } catch (IOException e) {
@@ -66,7 +66,7 @@ final class Json {
         }
     }
 
-    static String pretty(JsonNode json) {
+    public static String pretty(JsonNode json) {
         try {
             DefaultIndenter lines = new DefaultIndenter("  ", "\n");
             return MAPPER.writer(new DefaultPrettyPrinter().withObjectIndenter(lines))
@@ -76,11 +76,11 @@ final class Json {
         }
     }
 
-    static byte[] bytes(JsonNode json) {
+    public static byte[] bytes(JsonNode json) {
         return pretty(json).getBytes(StandardCharsets.UTF_8);
     }
 
-    static List<Reference> references(JsonNode holder) {
+    public static List<Reference> references(JsonNode holder) {
         List<Reference> references = new ArrayList<>();
         for (JsonNode item : holder.path("references")) {
             references.add(new Reference(
@@ -91,7 +91,7 @@ final class Json {
         return references;
     }
 
-    static ObjectNode withReferences(ObjectNode holder, List<Reference> references) {
+    public static ObjectNode withReferences(ObjectNode holder, List<Reference> references) {
         ArrayNode array = holder.putArray("references");
         for (Reference reference : references) {
             array.addObject()

@@ -1,7 +1,7 @@
 package dev.landfall.registry;
 
-import dev.landfall.avro.BadValueException;
 import dev.landfall.avro.SchemaText;
+import dev.landfall.base.BadValueException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +30,7 @@ public record RegisteredSchema(int id, String text, List<Reference> references) 
                 registry.version(reference.subject(), reference.version()).schema());
     }
 
-    Schema parse(Function<Reference, RegisteredSchema> resolver) {
+    public Schema parse(Function<Reference, RegisteredSchema> resolver) {
         List<String> texts = new ArrayList<>();
         collect(resolver, new HashSet<>(), texts);
         return SchemaText.parseRegistered(text, texts);

@@ -1,5 +1,8 @@
 package dev.landfall.registry;
 
+import dev.landfall.registry.catalog.Catalog;
+import dev.landfall.registry.catalog.MirroredRegistry;
+import dev.landfall.registry.confluent.ConfluentRegistry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

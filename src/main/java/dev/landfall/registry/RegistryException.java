@@ -39,7 +39,7 @@ public final class RegistryException extends RuntimeException {
     }
 
     /** Something answered that is no registry, such as a proxy with no route for the request. */
-    static RegistryException foreignReply(String message) {
+    public static RegistryException foreignReply(String message) {
         return new RegistryException(Kind.UNAVAILABLE, message, null, false);
     }
 
@@ -52,7 +52,7 @@ public final class RegistryException extends RuntimeException {
     }
 
     /** Whether the registry could not be reached, or said that it cannot answer now. */
-    boolean isOutage() {
+    public boolean isOutage() {
         return outage;
     }
 }

@@ -10,7 +10,7 @@ import static org.apache.kafka.common.config.ConfigDef.Type.LIST;
 import static org.apache.kafka.common.config.ConfigDef.Type.PASSWORD;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
-import dev.landfall.store.S3Settings;
+import dev.landfall.store.s3.S3Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,12 +26,12 @@ public final class RegistrySettings {
     public static final String CATALOG_URL = "schema.catalog.url";
     public static final String NAME = "schema.registry.name";
     static final String TYPE = "schema.registry.type";
-    static final String NORMALIZE = "normalize.schemas";
-    static final String BASIC_SOURCE = "basic.auth.credentials.source";
-    static final String USER_INFO = "basic.auth.user.info";
-    static final String BEARER = "bearer.auth.";
-    static final String BEARER_SOURCE = BEARER + "credentials.source";
-    static final String SSL = "schema.registry.ssl.";
+    public static final String NORMALIZE = "normalize.schemas";
+    public static final String BASIC_SOURCE = "basic.auth.credentials.source";
+    public static final String USER_INFO = "basic.auth.user.info";
+    public static final String BEARER = "bearer.auth.";
+    public static final String BEARER_SOURCE = BEARER + "credentials.source";
+    public static final String SSL = "schema.registry.ssl.";
 
     private static final String OPTIONAL_PREFIX = "schema.registry.";
     private static final List<String> MAY_BE_PREFIXED = List.of("basic.", "bearer.", "proxy.", "http.", "request.");
@@ -39,7 +39,7 @@ public final class RegistrySettings {
 
     private final AbstractConfig config;
 
-    RegistrySettings(Map<String, ?> settings) {
+    public RegistrySettings(Map<String, ?> settings) {
         Map<String, Object> all = new HashMap<>(settings);
         settings.forEach((key, value) -> {
             if (MAY_BE_PREFIXED.stream().anyMatch(start -> key.startsWith(OPTIONAL_PREFIX + start))) {
@@ -204,19 +204,19 @@ public final class RegistrySettings {
     }
 
     /** A string or password setting; empty if it is not set. */
-    String text(String key) {
+    public String text(String key) {
         Object value = config.values().get(key);
         return value instanceof Password password ? password.value() : value == null ? "" : value.toString();
     }
 
-    String required(String key, String because) {
+    public String required(String key, String because) {
         if (text(key).isEmpty()) {
             throw new ConfigException(key + " must be set, because " + because);
         }
         return text(key);
     }
 
-    String choice(String key, String... allowed) {
+    public String choice(String key, String... allowed) {
         String value = text(key).toUpperCase(Locale.ROOT);
         if (!value.isEmpty() && !List.of(allowed).contains(value)) {
             throw new ConfigException(key, text(key), "it must be one of " + String.join(", ", allowed));
@@ -224,7 +224,7 @@ public final class RegistrySettings {
         return value;
     }
 
-    AbstractConfig config() {
+    public AbstractConfig config() {
         return config;
     }
 }

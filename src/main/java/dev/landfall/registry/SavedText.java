@@ -1,7 +1,7 @@
 package dev.landfall.registry;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.landfall.avro.BadValueException;
+import dev.landfall.base.BadValueException;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

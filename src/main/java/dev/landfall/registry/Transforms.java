@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param onRead the name of one such rule for readers, if there is any
  * @param onWrite the same for writers
  */
-record Transforms(@Nullable String onRead, @Nullable String onWrite) {
+public record Transforms(@Nullable String onRead, @Nullable String onWrite) {
     /** The key of {@link #onWrite} in a catalog and in an update set. */
-    static final String WRITE_RULE = "writeRule";
+    public static final String WRITE_RULE = "writeRule";
 
-    static Transforms in(JsonNode reply) {
+    public static Transforms in(JsonNode reply) {
         return new Transforms(first(reply, "READ"), first(reply, "WRITE"));
     }
 
@@ -34,13 +34,13 @@ record Transforms(@Nullable String onRead, @Nullable String onWrite) {
         return null;
     }
 
-    void requireReadable() {
+    public void requireReadable() {
         if (onRead != null) {
             throw RegistryException.misconfigured(explain(onRead, "read"));
         }
     }
 
-    void requireWritable() {
+    public void requireWritable() {
         if (onWrite != null) {
             throw RegistryException.misconfigured(explain(onWrite, "written"));
         }

@@ -1,10 +1,16 @@
 package dev.landfall.sink;
 
 import dev.landfall.commit.ConnectorState;
-import dev.landfall.commit.Retrier;
-import dev.landfall.commit.Target;
+import dev.landfall.sink.config.Keys;
+import dev.landfall.sink.config.SinkConfig;
+import dev.landfall.sink.config.SinkDefinition;
+import dev.landfall.sink.config.Validation;
+import dev.landfall.sink.runtime.Environment;
+import dev.landfall.sink.runtime.WorkerEnvironment;
 import dev.landfall.store.ConditionalWriteProbe;
-import dev.landfall.store.S3Settings;
+import dev.landfall.store.Retrier;
+import dev.landfall.store.Target;
+import dev.landfall.store.s3.S3Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,11 @@
 package dev.landfall.sink;
 
+import dev.landfall.sink.config.SinkConfig;
+import dev.landfall.sink.config.StartupWarnings;
+import dev.landfall.sink.runtime.Environment;
+import dev.landfall.sink.runtime.Landing;
+import dev.landfall.sink.runtime.TaskMetrics;
+import dev.landfall.sink.runtime.WorkerEnvironment;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -92,7 +98,7 @@ public final class LandfallSinkTask extends SinkTask {
         }
     }
 
-    TaskMetrics metrics() {
+    public TaskMetrics metrics() {
         return metrics;
     }
 

@@ -1,5 +1,6 @@
 package dev.landfall.store;
 
+import dev.landfall.store.s3.S3Faults;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package dev.landfall.store;
 
 /** What every store demands of a key, so that none can reach outside the root. */
-final class Keys {
+public final class Keys {
     private Keys() {}
 
-    static String check(String key) {
+    public static String check(String key) {
         if (!isWellFormed(key)) {
             throw StoreException.permanent(
                     "'" + key + "' is no valid key: a part is empty, '.' or '..', or holds a NUL. Use another name.",
@@ -13,7 +13,7 @@ final class Keys {
         return key;
     }
 
-    static String checkFolder(String folder) {
+    public static String checkFolder(String folder) {
         if (!folder.isEmpty() && !(folder.endsWith("/") && isWellFormed(folder.substring(0, folder.length() - 1)))) {
             throw StoreException.permanent(
                     "'" + folder + "' is no valid folder: give a key with a final slash, or nothing.", null);
@@ -21,7 +21,7 @@ final class Keys {
         return folder;
     }
 
-    static boolean isWellFormed(String key) {
+    public static boolean isWellFormed(String key) {
         for (String part : key.split("/", -1)) {
             if (part.isEmpty() || part.equals(".") || part.equals("..")) {
                 return false;

@@ -1,5 +1,6 @@
 package dev.landfall.store;
 
+import dev.landfall.store.local.LocalFaults;
 import java.io.File;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -8,7 +9,7 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** The root of a store, as a user wrote it. */
-sealed interface StoreUrl {
+public sealed interface StoreUrl {
     String FORMS = "Use s3://bucket/prefix, file:///dir or an absolute path.";
     Pattern BUCKET_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{1,253}[A-Za-z0-9]");
 

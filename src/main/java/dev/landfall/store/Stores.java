@@ -1,5 +1,9 @@
 package dev.landfall.store;
 
+import dev.landfall.store.local.LocalStore;
+import dev.landfall.store.s3.S3Settings;
+import dev.landfall.store.s3.S3Store;
+
 /** Opens the store that a URL names: {@code s3://bucket/prefix}, {@code file:///dir} or an absolute path. */
 public final class Stores {
     private Stores() {}

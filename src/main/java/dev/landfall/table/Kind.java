@@ -1,5 +1,7 @@
 package dev.landfall.table;
 
+import dev.landfall.row.NanoTimestamps;
+
 /**
  * What a column holds. Each kind has one encoding in a row, all of it Avro binary: dates are days, times and timestamps
  * a long of their unit (but see {@link NanoTimestamps}), decimals unscaled two's-complement bytes, and JSON a string.

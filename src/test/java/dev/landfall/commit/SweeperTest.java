@@ -2,7 +2,11 @@ package dev.landfall.commit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.landfall.base.Clock;
+import dev.landfall.destination.landing.Manifest;
 import dev.landfall.store.MemoryStore;
+import dev.landfall.store.Retrier;
+import dev.landfall.store.Target;
 import org.junit.jupiter.api.Test;
 
 class SweeperTest {

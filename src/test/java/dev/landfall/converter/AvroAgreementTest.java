@@ -2,12 +2,12 @@ package dev.landfall.converter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.avro.BinaryReader;
-import dev.landfall.avro.BinaryWriter;
-import dev.landfall.connect.AvroToConnect;
-import dev.landfall.connect.ConnectToAvro;
-import dev.landfall.connect.LosslessAvro;
-import dev.landfall.connect.Mapping;
+import dev.landfall.avro.connect.AvroToConnect;
+import dev.landfall.avro.connect.ConnectToAvro;
+import dev.landfall.avro.connect.LosslessAvro;
+import dev.landfall.avro.connect.Mapping;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -4,9 +4,9 @@ import static dev.landfall.converter.Messages.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.converter.StubServer.Reply;
-import dev.landfall.registry.Catalog;
-import dev.landfall.registry.RegistryFolder;
-import dev.landfall.registry.SchemaImporter;
+import dev.landfall.registry.catalog.Catalog;
+import dev.landfall.registry.catalog.RegistryFolder;
+import dev.landfall.registry.catalog.SchemaImporter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

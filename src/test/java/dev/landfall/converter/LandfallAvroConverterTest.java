@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.landfall.connect.RawAvro;
-import dev.landfall.registry.Catalog;
-import dev.landfall.registry.SchemaCreator;
+import dev.landfall.avro.connect.RawAvro;
+import dev.landfall.registry.catalog.Catalog;
+import dev.landfall.registry.catalog.SchemaCreator;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.converter.StubServer.Reply;
-import dev.landfall.registry.Catalog;
-import dev.landfall.registry.SchemaImporter;
-import dev.landfall.registry.UpdateSet;
+import dev.landfall.registry.catalog.Catalog;
+import dev.landfall.registry.catalog.SchemaImporter;
+import dev.landfall.registry.catalog.UpdateSet;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

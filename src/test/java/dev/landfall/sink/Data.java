@@ -1,6 +1,6 @@
 package dev.landfall.sink;
 
-import dev.landfall.connect.RawAvro;
+import dev.landfall.avro.connect.RawAvro;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -31,8 +31,8 @@ import org.apache.kafka.connect.data.Timestamp;
 import org.apache.kafka.connect.json.JsonConverter;
 
 /** Short ways to make Connect data, and to query files. JSON in tests is written with single quotes. */
-final class Data {
-    static final GenericData MODEL = new GenericData();
+public final class Data {
+    public static final GenericData MODEL = new GenericData();
 
     private static final JsonConverter WITH_SCHEMAS = converter(true);
     private static final JsonConverter SCHEMALESS = converter(false);
@@ -47,23 +47,23 @@ final class Data {
         return converter;
     }
 
-    static String quotes(String singleQuoted) {
+    public static String quotes(String singleQuoted) {
         return singleQuoted.replace('\'', '"');
     }
 
-    static SchemaAndValue schemaless(String json) {
+    public static SchemaAndValue schemaless(String json) {
         return SCHEMALESS.toConnectData("t", quotes(json).getBytes(StandardCharsets.UTF_8));
     }
 
-    static SchemaAndValue withSchema(String json) {
+    public static SchemaAndValue withSchema(String json) {
         return WITH_SCHEMAS.toConnectData("t", json.getBytes(StandardCharsets.UTF_8));
     }
 
-    static SchemaAndValue text(String text) {
+    public static SchemaAndValue text(String text) {
         return new SchemaAndValue(org.apache.kafka.connect.data.Schema.OPTIONAL_STRING_SCHEMA, text);
     }
 
-    static SchemaAndValue struct(org.apache.kafka.connect.data.Schema schema, Object... values) {
+    public static SchemaAndValue struct(org.apache.kafka.connect.data.Schema schema, Object... values) {
         Struct struct = new Struct(schema);
         for (int i = 0; i < values.length; i++) {
             struct.put(schema.fields().get(i), values[i]);
@@ -71,7 +71,7 @@ final class Data {
         return new SchemaAndValue(schema, struct);
     }
 
-    static SchemaAndValue bytes(String utf8) {
+    public static SchemaAndValue bytes(String utf8) {
         return new SchemaAndValue(
                 org.apache.kafka.connect.data.Schema.OPTIONAL_BYTES_SCHEMA, utf8.getBytes(StandardCharsets.UTF_8));
     }
@@ -80,7 +80,7 @@ final class Data {
      * A struct of names and values, whose optional fields take their types from the values, as in Debezium's flattened
      * MongoDB. A null is a string. A value may bring its own schema.
      */
-    static SchemaAndValue fields(Object... namesAndValues) {
+    public static SchemaAndValue fields(Object... namesAndValues) {
         SchemaBuilder schema = SchemaBuilder.struct().optional();
         Object[] values = new Object[namesAndValues.length / 2];
         for (int i = 0; i < values.length; i++) {
@@ -102,24 +102,24 @@ final class Data {
                 .build();
     }
 
-    static Schema avroSchema(String json) {
+    public static Schema avroSchema(String json) {
         return new Schema.Parser().parse(quotes(json));
     }
 
     /** An undecoded Avro record of one field, {@code v}. */
-    static SchemaAndValue column(String type, Object value) {
+    public static SchemaAndValue column(String type, Object value) {
         Schema schema = avroSchema("{'type':'record','name':'R','fields':[{'name':'v','type':" + type + "}]}");
         GenericData.Record record = new GenericData.Record(schema);
         record.put(0, value);
         return raw(schema, encode(schema, record));
     }
 
-    static SchemaAndValue raw(Schema schema, byte[] body) {
+    public static SchemaAndValue raw(Schema schema, byte[] body) {
         return new SchemaAndValue(
                 RAW_SCHEMAS.computeIfAbsent(schema.toString(), unused -> RawAvro.connectSchema(schema)), body);
     }
 
-    static byte[] encode(Schema schema, Object datum) {
+    public static byte[] encode(Schema schema, Object datum) {
         try {
             ByteArrayOutputStream bytes = new ByteArrayOutputStream();
             BinaryEncoder encoder = EncoderFactory.get().directBinaryEncoder(bytes, null);
@@ -130,12 +130,12 @@ final class Data {
         }
     }
 
-    static ByteBuffer unscaled(String decimal) {
+    public static ByteBuffer unscaled(String decimal) {
         return ByteBuffer.wrap(new BigDecimal(decimal).unscaledValue().toByteArray());
     }
 
     /** Runs a query in DuckDB, and gives each row's values as text. */
-    static synchronized List<List<String>> query(String sql) {
+    public static synchronized List<List<String>> query(String sql) {
         try {
             if (duckDb == null) {
                 Properties settings = new Properties();

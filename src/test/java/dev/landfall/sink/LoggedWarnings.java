@@ -6,10 +6,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** Collects what the sink logs at WARN. The tests' logger writes to the standard error stream. */
-final class LoggedWarnings {
+public final class LoggedWarnings {
     private LoggedWarnings() {}
 
-    static List<String> during(Runnable work) {
+    public static List<String> during(Runnable work) {
         PrintStream original = System.err;
         ByteArrayOutputStream log = new ByteArrayOutputStream();
         System.setErr(new PrintStream(log, true, StandardCharsets.UTF_8));

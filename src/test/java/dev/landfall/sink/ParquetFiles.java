@@ -3,6 +3,7 @@ package dev.landfall.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.format.LandedValues;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,13 +31,13 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 
 /** Reads Parquet files with parquet-java. */
-final class ParquetFiles {
+public final class ParquetFiles {
     private static final int INDEX_TEXT_BYTES = 64;
     private static final int STATISTICS_TEXT_BYTES = 256;
 
     private ParquetFiles() {}
 
-    static List<JsonNode> rows(Path file) throws IOException {
+    public static List<JsonNode> rows(Path file) throws IOException {
         List<JsonNode> rows = new ArrayList<>();
         try (ParquetReader<GenericRecord> reader = AvroParquetReader.<GenericRecord>builder(new LocalInputFile(file))
                 .withDataModel(Data.MODEL)
@@ -48,14 +49,14 @@ final class ParquetFiles {
         return rows;
     }
 
-    static MessageType schema(Path file) throws IOException {
+    public static MessageType schema(Path file) throws IOException {
         try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
             return reader.getFileMetaData().getSchema();
         }
     }
 
     /** Compares each chunk's and page's statistics with its values, and gives the ways in which chunks were encoded. */
-    static Set<String> checkStatistics(Path file) throws IOException {
+    public static Set<String> checkStatistics(Path file) throws IOException {
         Set<String> encodings = new HashSet<>();
         ParquetReadOptions options =
                 ParquetReadOptions.builder().usePageChecksumVerification(true).build();

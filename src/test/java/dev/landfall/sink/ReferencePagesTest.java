@@ -3,6 +3,7 @@ package dev.landfall.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.converter.LandfallAvroConverter;
+import dev.landfall.sink.runtime.Metric;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
@@ -45,7 +46,7 @@ class ReferencePagesTest {
 
     @Test
     void everyConverterMetricIsDescribed() throws Exception {
-        Method[] getters = Class.forName("dev.landfall.converter.ConverterMetrics$Counters")
+        Method[] getters = Class.forName("dev.landfall.converter.wire.ConverterMetrics$Counters")
                 .getMethods();
         assertThat(Files.readString(Path.of("docs/metrics.md")))
                 .contains(Stream.of(getters)

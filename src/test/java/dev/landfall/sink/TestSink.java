@@ -7,6 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.landfall.sink.config.SinkConfig;
+import dev.landfall.sink.runtime.Environment;
+import dev.landfall.sink.runtime.Metric;
 import dev.landfall.store.ObjectStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,23 +40,23 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 
 /** The real task over a real folder, with a clock that the test moves and background work that runs when asked. */
-final class TestSink implements Environment, AutoCloseable {
-    static final String TOPIC = "orders";
-    static final long TIMESTAMP = 1_737_448_215_000L;
+public final class TestSink implements Environment, AutoCloseable {
+    public static final String TOPIC = "orders";
+    public static final long TIMESTAMP = 1_737_448_215_000L;
     static final ObjectMapper JSON = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
 
-    final Path lake;
-    final Map<String, String> settings = new HashMap<>();
-    final List<String> deadLetters = new ArrayList<>();
-    final Set<TopicPartition> paused = new HashSet<>();
-    final LandfallSinkTask task;
-    long now = TIMESTAMP;
+    public final Path lake;
+    public final Map<String, String> settings = new HashMap<>();
+    public final List<String> deadLetters = new ArrayList<>();
+    public final Set<TopicPartition> paused = new HashSet<>();
+    public final LandfallSinkTask task;
+    public long now = TIMESTAMP;
 
     /** How long the task's thread waits for a processor in each put. */
-    long starvedMillis;
+    public long starvedMillis;
 
     private final Map<TopicPartition, Long> nextOffsets = new HashMap<>();
     private final Set<TopicPartition> assigned = new HashSet<>(Set.of(new TopicPartition(TOPIC, 0)));
@@ -63,11 +66,11 @@ final class TestSink implements Environment, AutoCloseable {
     private long idleMillis;
 
     /** @param settings each as {@code key=value}; {@code dlq=false} leaves the task without a dead-letter queue */
-    TestSink(Path lake, String... settings) {
+    public TestSink(Path lake, String... settings) {
         this(lake, UnaryOperator.identity(), settings);
     }
 
-    TestSink(Path lake, UnaryOperator<ObjectStore> wrap, String... settings) {
+    public TestSink(Path lake, UnaryOperator<ObjectStore> wrap, String... settings) {
         this.lake = lake;
         this.settings.putAll(Map.of("name", "lake", "target.url", lake.toString(), "format", "json"));
         for (String setting : settings) {
@@ -105,25 +108,25 @@ final class TestSink implements Environment, AutoCloseable {
                 });
     }
 
-    TestSink put(SchemaAndValue... values) {
+    public TestSink put(SchemaAndValue... values) {
         for (SchemaAndValue value : values) {
             put(TOPIC, 0, SchemaAndValue.NULL, value);
         }
         return this;
     }
 
-    TestSink putKeyed(SchemaAndValue key, SchemaAndValue value) {
+    public TestSink putKeyed(SchemaAndValue key, SchemaAndValue value) {
         return put(TOPIC, 0, key, value);
     }
 
     /** Each record's timestamp is {@link #TIMESTAMP} plus its offset. */
-    TestSink put(String topic, int partition, SchemaAndValue key, SchemaAndValue value) {
+    public TestSink put(String topic, int partition, SchemaAndValue key, SchemaAndValue value) {
         long offset = nextOffsets.merge(new TopicPartition(topic, partition), 1L, Long::sum) - 1;
         task.put(List.of(record(topic, partition, offset, TIMESTAMP + offset, key, value)));
         return this;
     }
 
-    static SinkRecord record(
+    public static SinkRecord record(
             String topic, int partition, long offset, Long timestamp, SchemaAndValue key, SchemaAndValue value) {
         return new SinkRecord(
                 topic,
@@ -137,7 +140,7 @@ final class TestSink implements Environment, AutoCloseable {
                 TimestampType.CREATE_TIME);
     }
 
-    TestSink seek(long offset) {
+    public TestSink seek(long offset) {
         return seek(0, offset);
     }
 
@@ -147,13 +150,13 @@ final class TestSink implements Environment, AutoCloseable {
     }
 
     /** Gives the task the partition anew, as a rebalance does. */
-    TestSink open(int partition) {
+    public TestSink open(int partition) {
         task.open(List.of(new TopicPartition(TOPIC, partition)));
         return this;
     }
 
     /** Polls with no records, and runs the background work, until nothing more happens. The clock stands. */
-    TestSink work() {
+    public TestSink work() {
         for (int quiet = 0; quiet < 2; quiet++) {
             task.put(List.of());
             if (runJobs()) {
@@ -164,7 +167,7 @@ final class TestSink implements Environment, AutoCloseable {
     }
 
     /** Runs the background work with no poll. False if there was none. */
-    boolean runJobs() {
+    public boolean runJobs() {
         boolean any = !jobs.isEmpty();
         for (Runnable job = jobs.poll(); job != null; job = jobs.poll()) {
             job.run();
@@ -173,34 +176,34 @@ final class TestSink implements Environment, AutoCloseable {
     }
 
     /** How many background jobs the task has begun that have not run. */
-    int waitingJobs() {
+    public int waitingJobs() {
         return jobs.size();
     }
 
     /** Lets every open batch grow old and land. */
-    TestSink flush() {
+    public TestSink flush() {
         now += Long.parseLong(settings.getOrDefault("file.max.age.ms", "60000"));
         return work();
     }
 
     /** The offset that the task lets Connect commit for the first partition. */
-    long committable() {
+    public long committable() {
         TopicPartition partition = new TopicPartition(TOPIC, 0);
         return task.preCommit(Map.of(partition, new OffsetAndMetadata(nextOffsets.get(partition))))
                 .get(partition)
                 .offset();
     }
 
-    long metric(Metric metric) {
+    public long metric(Metric metric) {
         return task.metrics().get(metric);
     }
 
     /** Every published file, from the lake's root, in name order. */
-    List<String> tree() {
+    public List<String> tree() {
         return all().filter(name -> !name.startsWith("_landfall/")).toList();
     }
 
-    List<String> staged() {
+    public List<String> staged() {
         return all().filter(name -> name.startsWith("_landfall/staging/")).toList();
     }
 
@@ -212,14 +215,14 @@ final class TestSink implements Environment, AutoCloseable {
         return keys.stream().sorted();
     }
 
-    List<Path> dataFiles(String folder) {
+    public List<Path> dataFiles(String folder) {
         return tree().stream()
                 .filter(name -> name.startsWith(folder + "/") && !name.endsWith(".dfm"))
                 .map(lake::resolve)
                 .toList();
     }
 
-    List<JsonNode> dfms(String folder) {
+    public List<JsonNode> dfms(String folder) {
         return tree().stream()
                 .filter(name -> name.startsWith(folder + "/") && name.endsWith(".dfm"))
                 .map(name -> json(read(lake.resolve(name))))
@@ -227,14 +230,14 @@ final class TestSink implements Environment, AutoCloseable {
     }
 
     /** One value of each .dfm in the folder, by JSON pointer. */
-    List<String> dfmValues(String folder, String pointer) {
+    public List<String> dfmValues(String folder, String pointer) {
         return dfms(folder).stream()
                 .map(dfm -> dfm.requiredAt(pointer).asText())
                 .toList();
     }
 
     /** The columns of the folder's last .dfm, as {@code name TYPE}. */
-    List<String> columns(String folder) {
+    public List<String> columns(String folder) {
         List<JsonNode> dfms = dfms(folder);
         return dfms.get(dfms.size() - 1)
                 .at("/dataInfo/columns")
@@ -244,16 +247,16 @@ final class TestSink implements Environment, AutoCloseable {
                 .toList();
     }
 
-    List<String> lines(String folder) {
+    public List<String> lines(String folder) {
         return dataFiles(folder).stream().flatMap(file -> read(file).lines()).toList();
     }
 
-    List<JsonNode> rows(String folder) {
+    public List<JsonNode> rows(String folder) {
         return lines(folder).stream().map(TestSink::json).toList();
     }
 
     /** Each row of the folder, as the text of these columns. A header column needs no prefix. */
-    List<String> show(String folder, String... columns) {
+    public List<String> show(String folder, String... columns) {
         return rows(folder).stream()
                 .map(row -> Arrays.stream(columns)
                         .map(name -> row.has(name) ? row.get(name) : row.required("header__" + name))
@@ -263,7 +266,7 @@ final class TestSink implements Environment, AutoCloseable {
     }
 
     /** The key's columns in the folder's last .dfm, in key order. */
-    List<String> key(String folder) {
+    public List<String> key(String folder) {
         List<JsonNode> dfms = dfms(folder);
         return dfms.get(dfms.size() - 1)
                 .at("/dataInfo/columns")
@@ -275,11 +278,11 @@ final class TestSink implements Environment, AutoCloseable {
                 .toList();
     }
 
-    List<String> versions(String folder) {
+    public List<String> versions(String folder) {
         return dfmValues(folder, "/dataInfo/tableVersion");
     }
 
-    static JsonNode json(String text) {
+    public static JsonNode json(String text) {
         try {
             return JSON.readTree(text);
         } catch (IOException e) {
@@ -287,7 +290,7 @@ final class TestSink implements Environment, AutoCloseable {
         }
     }
 
-    static String read(Path file) {
+    public static String read(Path file) {
         try {
             return Files.readString(file);
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package dev.landfall.store;
 
+import dev.landfall.base.Digests;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;

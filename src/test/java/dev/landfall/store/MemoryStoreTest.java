@@ -2,7 +2,7 @@ package dev.landfall.store;
 
 class MemoryStoreTest extends StoreContract {
     @Override
-    ObjectStore emptyStore() {
+    protected ObjectStore emptyStore() {
         return new MemoryStore();
     }
 }

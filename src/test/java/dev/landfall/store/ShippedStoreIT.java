@@ -3,6 +3,7 @@ package dev.landfall.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.store.s3.S3Settings;
 import dev.landfall.testing.Downloads;
 import dev.landfall.testing.S3Server;
 import dev.landfall.testing.Sandbox;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.base.Digests;
 import dev.landfall.store.ObjectStore.Attributes;
 import dev.landfall.store.ObjectStore.CopyResult;
 import java.io.IOException;
@@ -21,28 +22,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every {@link ObjectStore} must do. */
-abstract class StoreContract {
-    static final Attributes CSV = new Attributes("text/csv", true);
-    static final int PART = 8 << 20;
+public abstract class StoreContract {
+    public static final Attributes CSV = new Attributes("text/csv", true);
+    public static final int PART = 8 << 20;
 
-    ObjectStore store;
+    public ObjectStore store;
 
-    abstract ObjectStore emptyStore();
+    protected abstract ObjectStore emptyStore();
 
     @BeforeEach
-    void openStore() {
+    protected void openStore() {
         store = emptyStore();
     }
 
     @AfterEach
-    void closeStore() {
+    protected void closeStore() {
         if (store != null) {
             store.close();
         }
     }
 
     @Test
-    void anEmptyStoreHasNothing() {
+    protected void anEmptyStoreHasNothing() {
         Stores.checkAccess(store);
         store.delete("a/b");
         assertThat(store.read("a/b")).isNull();
@@ -53,7 +54,7 @@ abstract class StoreContract {
     }
 
     @Test
-    void aNameKeepsItsFirstContent() {
+    protected void aNameKeepsItsFirstContent() {
         assertThat(store.createIfAbsent("t/a", bytes("first"), CSV)).isTrue();
         assertThat(store.createIfAbsent("t/a", bytes("second"), CSV)).isFalse();
         store.createIfAbsent("t/b", bytes("other"), CSV);
@@ -62,7 +63,7 @@ abstract class StoreContract {
     }
 
     @Test
-    void aCopyOutlivesItsSourceWhateverTheName() {
+    protected void aCopyOutlivesItsSourceWhateverTheName() {
         String from = "s/day=2025-01-01 +%2F&/x";
         String to = "t/day=2025-01-01 +%2F&/y.csv";
         store.createIfAbsent(from, bytes("rows"), Attributes.STATE);
@@ -73,7 +74,7 @@ abstract class StoreContract {
     }
 
     @Test
-    void aSwapNeedsTheCurrentVersion() {
+    protected void aSwapNeedsTheCurrentVersion() {
         assertThat(store.compareAndSwap("l", null, bytes("1"))).isTrue();
         String first = store.read("l").version();
         assertThat(store.compareAndSwap("l", null, bytes("x"))).isFalse();
@@ -85,7 +86,7 @@ abstract class StoreContract {
     }
 
     @Test
-    void racingWritersLoseNoUpdate() {
+    protected void racingWritersLoseNoUpdate() {
         List<Boolean> created = race(4, i -> store.createIfAbsent("n", bytes("0"), Attributes.STATE));
         assertThat(created).containsOnlyOnce(true);
         race(4, i -> increment(store, 2));
@@ -93,7 +94,7 @@ abstract class StoreContract {
     }
 
     @Test
-    void listsOnlyWhatLiesBelowAFolder() {
+    protected void listsOnlyWhatLiesBelowAFolder() {
         List.of("a/1", "a/b/2", "ab/3", "4").forEach(key -> store.createIfAbsent(key, bytes("abc"), CSV));
         assertThat(keys(store, "a/")).containsExactlyInAnyOrder("a/1", "a/b/2");
         assertThat(store.folders("")).containsExactly("a", "ab");
@@ -105,7 +106,7 @@ abstract class StoreContract {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 70_001, PART, 2 * PART + 1})
-    void anUploadAppearsWholeAtItsFinish(int size) throws IOException {
+    protected void anUploadAppearsWholeAtItsFinish(int size) throws IOException {
         byte[] content = new byte[size];
         new Random(size).nextBytes(content);
         try (Upload upload = store.upload("s/data")) {
@@ -124,7 +125,7 @@ abstract class StoreContract {
     }
 
     @Test
-    void unfinishedUploadsAreListedAbortedOrDiscarded() throws IOException {
+    protected void unfinishedUploadsAreListedAbortedOrDiscarded() throws IOException {
         try (Upload aborted = store.upload("s/1/data");
                 Upload closed = store.upload("s/2/data")) {
             aborted.write(new byte[PART + 1]);
@@ -142,18 +143,18 @@ abstract class StoreContract {
 
     @ParameterizedTest
     @ValueSource(strings = {"../x", "a/../../x", "/x", "a//b", ""})
-    void aKeyCannotLeaveTheRoot(String key) {
+    protected void aKeyCannotLeaveTheRoot(String key) {
         assertThatThrownBy(() -> store.createIfAbsent(key, bytes("x"), CSV)).hasMessageContaining("is no valid key");
     }
 
     @Test
-    void passesTheProbeWhichLeavesNothing() {
+    protected void passesTheProbeWhichLeavesNothing() {
         assertThat(ConditionalWriteProbe.run(store, "_landfall/probes/")).isTrue();
         assertThat(keys(store, "")).isEmpty();
     }
 
     /** Adds one to the counter {@code n}, {@code times} times. */
-    static int increment(ObjectStore store, int times) {
+    protected static int increment(ObjectStore store, int times) {
         for (int done = 0; done < times; ) {
             ObjectStore.Versioned now = store.read("n");
             int next = Integer.parseInt(new String(now.content(), UTF_8)) + 1;
@@ -162,7 +163,7 @@ abstract class StoreContract {
         return times;
     }
 
-    static <T> List<T> race(int threads, IntFunction<T> work) {
+    protected static <T> List<T> race(int threads, IntFunction<T> work) {
         return IntStream.range(0, threads)
                 .mapToObj(i -> CompletableFuture.supplyAsync(() -> work.apply(i), task -> new Thread(task).start()))
                 .toList()
@@ -171,23 +172,23 @@ abstract class StoreContract {
                 .toList();
     }
 
-    static List<String> keys(ObjectStore store, String folder) {
+    protected static List<String> keys(ObjectStore store, String folder) {
         List<String> keys = new ArrayList<>();
         store.list(folder, entry -> keys.add(entry.key()));
         return keys;
     }
 
-    static List<String> unfinished(ObjectStore store, String folder) {
+    protected static List<String> unfinished(ObjectStore store, String folder) {
         List<String> keys = new ArrayList<>();
         store.listUnfinishedUploads(folder, entry -> keys.add(entry.key()));
         return keys;
     }
 
-    static byte[] bytes(String text) {
+    public static byte[] bytes(String text) {
         return text.getBytes(UTF_8);
     }
 
-    static String text(ObjectStore store, String key) {
+    public static String text(ObjectStore store, String key) {
         return new String(store.read(key).content(), UTF_8);
     }
 }

@@ -1,0 +1,107 @@
+package dev.landfall.avro.connect;
+
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Hands out the names within one Avro schema. No two types get the same. */
+final class AvroNames {
+    private static final Pattern LEGAL = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+    private static final Pattern ILLEGAL_CHARACTER = Pattern.compile("[^A-Za-z0-9_]");
+    private static final Set<String> RESERVED = Set.of(
+            "null", "boolean", "int", "long", "float", "double", "bytes", "string", "array", "map", "union", "record",
+            "enum", "fixed", "error");
+
+    private final boolean scrub;
+    private final boolean lossless;
+    private final Set<String> taken = new HashSet<>();
+    private final Set<String> takenInNamespaces = new HashSet<>();
+    private int unnamed;
+
+    AvroNames(boolean scrub, boolean lossless) {
+        this.scrub = scrub;
+        this.lossless = lossless;
+    }
+
+    static boolean isLegal(String name) {
+        return LEGAL.matcher(name).matches();
+    }
+
+    static String simple(String fullName) {
+        return fullName.substring(fullName.lastIndexOf('.') + 1);
+    }
+
+    /** A full name for a new record, enum or fixed: the wanted one if it is free. */
+    String newType(@Nullable String wanted) {
+        String base;
+        if (wanted == null) {
+            unnamed++;
+            base = Marks.UNNAMED + (unnamed > 1 ? String.valueOf(unnamed) : "");
+        } else if (scrub || lossless) {
+            base = Arrays.stream(wanted.split("\\.", -1)).map(this::scrubbed).collect(Collectors.joining("."));
+        } else {
+            base = wanted;
+        }
+        String name = base;
+        for (int n = 2; isTaken(name); n++) {
+            name = base + "_" + n;
+        }
+        taken.add(name);
+        if (name.contains(".")) {
+            takenInNamespaces.add(simple(name));
+        }
+        return name;
+    }
+
+    /** In a schema's text, a name without a namespace is first looked for in the enclosing one. */
+    private boolean isTaken(String name) {
+        return taken.contains(name)
+                || (lossless
+                        && (RESERVED.contains(simple(name))
+                                || taken.contains(simple(name))
+                                || takenInNamespaces.contains(name)));
+    }
+
+    /** The Avro names of one record's fields. */
+    List<String> fields(List<String> exact) {
+        if (!lossless) {
+            return exact.stream().map(this::field).toList();
+        }
+        Set<String> used = new HashSet<>(exact);
+        List<String> names = new ArrayList<>();
+        for (String wanted : exact) {
+            String name = scrubbed(wanted);
+            if (!name.equals(wanted)) {
+                for (int n = 2; !used.add(name); n++) {
+                    name = scrubbed(wanted) + "_" + n;
+                }
+            }
+            names.add(name);
+        }
+        return names;
+    }
+
+    String field(String exact) {
+        return scrub ? scrubbed(exact) : exact;
+    }
+
+    /** Confluent's rule, which registered schemas depend on: URL-encode, then an underscore for what is still illegal. */
+    private String scrubbed(String name) {
+        if (name.isEmpty()) {
+            return lossless ? "_" : name;
+        }
+        if (isLegal(name)) {
+            return name;
+        }
+        String encoded = URLEncoder.encode(name, StandardCharsets.UTF_8);
+        return (Character.isDigit(encoded.charAt(0)) ? "x" : "")
+                + ILLEGAL_CHARACTER.matcher(encoded).replaceAll("_");
+    }
+}

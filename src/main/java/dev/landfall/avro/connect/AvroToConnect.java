@@ -1,0 +1,33 @@
+package dev.landfall.avro.connect;
+
+import dev.landfall.avro.Frame;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.Budget;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Avro binary of one schema as Connect data, as Confluent's converter does. Thread-safe. */
+public final class AvroToConnect {
+    private final @Nullable Schema schema;
+    private final ValueReader reader;
+
+    /** @param version the schema's version in its subject, if known */
+    public AvroToConnect(org.apache.avro.Schema avro, @Nullable Integer version, Mapping mapping) {
+        if (Anything.SCHEMA.equals(avro)) {
+            schema = null;
+            reader = Anything::read;
+        } else {
+            ReaderCompiler.Compiled compiled = ReaderCompiler.compile(avro, version, mapping);
+            schema = compiled.schema();
+            reader = compiled.reader();
+        }
+    }
+
+    /** Reads all that is left in {@code in}. Every result has the same schema instance. */
+    public SchemaAndValue read(BinaryReader in) {
+        Object value = reader.read(in, new Budget(in.remaining()), 0);
+        Frame.requireEnd(in);
+        return new SchemaAndValue(schema, value);
+    }
+}

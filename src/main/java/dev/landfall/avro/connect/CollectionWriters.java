@@ -1,0 +1,57 @@
+package dev.landfall.avro.connect;
+
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.Limits;
+import java.util.Collection;
+import java.util.Map;
+
+/** Writers of arrays and maps, each as one block. */
+final class CollectionWriters {
+    private CollectionWriters() {}
+
+    static ValueWriter array(ValueWriter items) {
+        return (value, out, depth) -> {
+            if (!(value instanceof Collection<?> list)) {
+                throw ValueWriter.wrongClass("java.util.List", value);
+            }
+            int inside = Limits.deeperValue(depth);
+            if (!list.isEmpty()) {
+                out.writeLong(list.size());
+            }
+            int index = 0;
+            try {
+                for (Object item : list) {
+                    items.write(item, out, inside);
+                    index++;
+                }
+            } catch (BadValueException e) {
+                throw e.inItem(index);
+            }
+            out.writeByte(0);
+        };
+    }
+
+    /** An Avro map and an array of key-and-value records have one encoding. A path counts entries, since keys are content. */
+    static ValueWriter map(ValueWriter keys, ValueWriter values) {
+        return (value, out, depth) -> {
+            if (!(value instanceof Map<?, ?> map)) {
+                throw ValueWriter.wrongClass("java.util.Map", value);
+            }
+            int inside = Limits.deeperValue(depth);
+            if (!map.isEmpty()) {
+                out.writeLong(map.size());
+            }
+            int index = 0;
+            try {
+                for (Map.Entry<?, ?> entry : map.entrySet()) {
+                    keys.write(entry.getKey(), out, inside);
+                    values.write(entry.getValue(), out, inside);
+                    index++;
+                }
+            } catch (BadValueException e) {
+                throw e.inItem(index);
+            }
+            out.writeByte(0);
+        };
+    }
+}

@@ -1,0 +1,12 @@
+package dev.landfall.avro.connect;
+
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.Budget;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Avro binary of one type as a Connect value. Thread-safe. */
+@FunctionalInterface
+interface ValueReader {
+    @Nullable
+    Object read(BinaryReader in, Budget budget, int depth);
+}

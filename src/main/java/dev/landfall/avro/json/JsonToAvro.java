@@ -1,0 +1,163 @@
+package dev.landfall.avro.json;
+
+import dev.landfall.avro.Defaults;
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.Budget;
+import dev.landfall.base.Limits;
+import dev.landfall.json.JsonText;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Plain JSON as Avro binary of one schema: the inverse of {@link AvroToJson}. Thread-safe. */
+public final class JsonToAvro {
+    private static final int VALUE_COST = 8;
+
+    private final Map<Schema, JsonStep> records = new IdentityHashMap<>();
+    private final JsonStep root;
+
+    public JsonToAvro(Schema schema) {
+        root = compile(schema);
+    }
+
+    /**
+     * @param value what {@link JsonText} reads, or a schemaless Connect value
+     * @throws BadValueException with the JSON path of what does not fit
+     */
+    public void write(@Nullable Object value, BinaryWriter out) {
+        root.write(value, out, new Budget(textSize(value, 0)), 0);
+    }
+
+    /** At most the length of the value as JSON. */
+    private static long textSize(@Nullable Object value, int depth) {
+        long size = 2;
+        if (value instanceof String text) {
+            size += text.length();
+        } else if (value instanceof List<?> array) {
+            for (Object item : array) {
+                size += textSize(item, Limits.deeperValue(depth));
+            }
+        } else if (value instanceof Map<?, ?> object) {
+            for (Object item : object.values()) {
+                size += 3 + textSize(item, Limits.deeperValue(depth));
+            }
+        }
+        return size;
+    }
+
+    private JsonStep compile(Schema type) {
+        return switch (type.getType()) {
+            case ARRAY -> array(compile(type.getElementType()));
+            case MAP -> map(compile(type.getValueType()));
+            case UNION -> new JsonUnion(type, this::compile);
+            case RECORD -> records.containsKey(type) ? records.get(type) : record(type);
+            default -> {
+                JsonStep leaf = JsonLeaves.of(type);
+                yield (value, out, budget, depth) -> {
+                    budget.spend(value instanceof String text ? text.length() : 0);
+                    leaf.write(value, out, budget, depth);
+                };
+            }
+        };
+    }
+
+    private static JsonStep array(JsonStep items) {
+        return (value, out, budget, depth) -> {
+            if (!(value instanceof List<?> array)) {
+                throw JsonStep.mismatch("array", value);
+            }
+            budget.spend(array.size(), VALUE_COST);
+            if (!array.isEmpty()) {
+                out.writeLong(array.size());
+            }
+            int index = 0;
+            for (Object item : array) {
+                try {
+                    items.write(item, out, budget, depth + 1);
+                } catch (BadValueException e) {
+                    throw e.inItem(index);
+                }
+                index++;
+            }
+            out.writeByte(0);
+        };
+    }
+
+    private static JsonStep map(JsonStep values) {
+        return (value, out, budget, depth) -> {
+            if (!(value instanceof Map<?, ?> object)) {
+                throw JsonStep.mismatch("map", value);
+            }
+            budget.spend(object.size(), VALUE_COST);
+            if (!object.isEmpty()) {
+                out.writeLong(object.size());
+            }
+            for (Map.Entry<?, ?> entry : object.entrySet()) {
+                if (!(entry.getKey() instanceof String key)) {
+                    throw JsonStep.mismatch("a string as key", entry.getKey());
+                }
+                try {
+                    out.writeString(key);
+                    values.write(entry.getValue(), out, budget, depth + 1);
+                } catch (BadValueException e) {
+                    throw e.inField(key);
+                }
+            }
+            out.writeByte(0);
+        };
+    }
+
+    private JsonStep record(Schema type) {
+        List<Schema.Field> fields = type.getFields();
+        String[] names = fields.stream().map(Schema.Field::name).toArray(String[]::new);
+        byte[][] defaults = new byte[names.length][];
+        JsonStep[] steps = new JsonStep[names.length];
+        JsonStep record = (value, out, budget, depth) -> {
+            if (!(value instanceof Map<?, ?> object)) {
+                throw JsonStep.mismatch(JsonStep.describe(type), value);
+            }
+            int inside = Limits.deeperValue(depth);
+            budget.spend(object.size(), VALUE_COST);
+            requireKnownFields(type, object);
+            for (int i = 0; i < names.length; i++) {
+                Object field = object.get(names[i]);
+                try {
+                    if (field != null || object.containsKey(names[i])) {
+                        steps[i].write(field, out, budget, inside);
+                    } else {
+                        writeDefault(defaults[i], out, budget);
+                    }
+                } catch (BadValueException e) {
+                    throw e.inField(names[i]);
+                }
+            }
+        };
+        records.put(type, record);
+        for (Schema.Field field : fields) {
+            defaults[field.pos()] = Defaults.of(field);
+            steps[field.pos()] = compile(field.schema());
+        }
+        return record;
+    }
+
+    private static void requireKnownFields(Schema type, Map<?, ?> object) {
+        for (Object key : object.keySet()) {
+            if (!(key instanceof String name) || type.getField(name) == null) {
+                throw new BadValueException("record " + type.getFullName() + " has no such field")
+                        .inField(String.valueOf(key));
+            }
+        }
+    }
+
+    /** The buffer doubles as it grows and is copied at the end, so a byte costs four. */
+    public static void writeDefault(byte @Nullable [] value, BinaryWriter out, Budget budget) {
+        if (value == null) {
+            throw new BadValueException("the field is missing, and has no default");
+        }
+        budget.spend(value.length + 1, 4);
+        out.writeRaw(value);
+    }
+}

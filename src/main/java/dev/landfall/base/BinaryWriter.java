@@ -1,0 +1,206 @@
+package dev.landfall.base;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/** A reusable, growing buffer that takes Avro binary and raw bytes. */
+public final class BinaryWriter {
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final int MAX_VARINT_BYTES = 10;
+    private static final int SHORT_BYTES = 2 * Long.BYTES;
+    private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
+
+    /** The longest whose length takes one byte. */
+    private static final int MAX_SHORT_STRING = 63;
+
+    private byte[] bytes;
+    private int size;
+
+    public BinaryWriter() {
+        this(256);
+    }
+
+    public BinaryWriter(int capacity) {
+        bytes = new byte[capacity];
+    }
+
+    /** The backing array, valid up to {@link #size} and until the next write. */
+    public byte[] array() {
+        return bytes;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Forgets all but the first {@code newSize} bytes. */
+    public void truncate(int newSize) {
+        size = newSize;
+    }
+
+    /** Empties the buffer, and lets go of its array if one large value has grown it past {@code keptCapacity}. */
+    public void clear(int keptCapacity) {
+        size = 0;
+        if (bytes.length > keptCapacity) {
+            bytes = new byte[256];
+        }
+    }
+
+    public byte[] toByteArray() {
+        return Arrays.copyOf(bytes, size);
+    }
+
+    /** Adds {@code count} bytes for the caller to fill in {@link #array}, and gives the position of the first. */
+    public int reserve(int count) {
+        ensure(count);
+        size += count;
+        return size - count;
+    }
+
+    public void writeByte(int value) {
+        ensure(1);
+        bytes[size++] = (byte) value;
+    }
+
+    public void writeRaw(byte[] source) {
+        writeRaw(source, 0, source.length);
+    }
+
+    public void writeRaw(byte[] source, int from, int length) {
+        int at = reserve(length);
+        if (length <= SHORT_BYTES && from <= source.length - SHORT_BYTES && at <= bytes.length - SHORT_BYTES) {
+            // Most values are this short, and two moves cost less than the call. What they copy too much is past the
+            // end.
+            long first = (long) LONGS.get(source, from);
+            long second = (long) LONGS.get(source, from + Long.BYTES);
+            LONGS.set(bytes, at, first);
+            LONGS.set(bytes, at + Long.BYTES, second);
+        } else {
+            System.arraycopy(source, from, bytes, at, length);
+        }
+    }
+
+    public void writeBoolean(boolean value) {
+        writeByte(value ? 1 : 0);
+    }
+
+    /** Writes an Avro int or long: they have one encoding. */
+    public void writeLong(long value) {
+        writeUnsigned((value << 1) ^ (value >> 63));
+    }
+
+    /** Writes seven bits a byte, lowest first. */
+    public void writeUnsigned(long value) {
+        ensure(MAX_VARINT_BYTES);
+        int at = size;
+        long rest = value;
+        while ((rest & ~0x7fL) != 0) {
+            bytes[at++] = (byte) (rest | 0x80);
+            rest >>>= 7;
+        }
+        bytes[at] = (byte) rest;
+        size = at + 1;
+    }
+
+    public void writeLittleEndianInt(int value) {
+        int at = reserve(Integer.BYTES);
+        INTS.set(bytes, at, value);
+    }
+
+    public void writeLittleEndianLong(long value) {
+        int at = reserve(Long.BYTES);
+        LONGS.set(bytes, at, value);
+    }
+
+    public void writeFloat(float value) {
+        writeLittleEndianInt(Float.floatToRawIntBits(value));
+    }
+
+    public void writeDouble(double value) {
+        writeLittleEndianLong(Double.doubleToRawLongBits(value));
+    }
+
+    public void writeBytes(byte[] source) {
+        writeBytes(source, 0, source.length);
+    }
+
+    /** Writes a length and the bytes. */
+    public void writeBytes(byte[] source, int from, int length) {
+        writeLong(length);
+        writeRaw(source, from, length);
+    }
+
+    /** Writes a length and UTF-8. Refuses an unpaired surrogate, which the JDK would turn into a question mark. */
+    public void writeString(String text) {
+        if (text.length() > MAX_SHORT_STRING || !writeShortAscii(text)) {
+            writeAnyString(text);
+        }
+    }
+
+    /** The common case, in one pass and with no copy. Gives false, and writes nothing, if the text is not ASCII. */
+    private boolean writeShortAscii(String text) {
+        int length = text.length();
+        ensure(length + 1);
+        byte[] target = bytes;
+        int start = size + 1;
+        int seen = 0;
+        for (int i = 0; i < length; i++) {
+            char next = text.charAt(i);
+            seen |= next;
+            target[start + i] = (byte) next;
+        }
+        if (seen >= 0x80) {
+            return false;
+        }
+        target[size] = (byte) (length << 1);
+        size = start + length;
+        return true;
+    }
+
+    private void writeAnyString(String text) {
+        byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+        boolean maybeReplaced = utf8.length != text.length() || containsQuestionMark(utf8);
+        if (maybeReplaced) {
+            requirePairedSurrogates(text);
+        }
+        writeBytes(utf8);
+    }
+
+    private static boolean containsQuestionMark(byte[] utf8) {
+        for (byte b : utf8) {
+            if (b == '?') {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void requirePairedSurrogates(String text) {
+        for (int i = 0; i < text.length(); ) {
+            int codePoint = text.codePointAt(i);
+            if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+                throw new BadValueException(
+                        "the text has half a surrogate pair at index " + i + ", which UTF-8 cannot hold");
+            }
+            i += Character.charCount(codePoint);
+        }
+    }
+
+    private void ensure(int count) {
+        if (count > bytes.length - size) {
+            grow(count);
+        }
+    }
+
+    private void grow(int count) {
+        long needed = (long) size + count;
+        if (needed > MAX_BYTES) {
+            throw new BadValueException("the value is larger than 2 GiB");
+        }
+        bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_BYTES, Math.max(needed, 2L * bytes.length)));
+    }
+}

@@ -1,0 +1,37 @@
+package dev.landfall.base;
+
+/** How large a schema or a value may be. Past these it is refused, so that no input can exhaust the heap or the stack. */
+public final class Limits {
+    /** Records, arrays and maps inside each other, in a schema. */
+    public static final int SCHEMA_DEPTH = 200;
+
+    /** Records, arrays and maps inside each other, in a value. Only a recursive schema lets a value get this deep. */
+    public static final int VALUE_DEPTH = 1000;
+
+    /** The characters of one schema's text. */
+    public static final int SCHEMA_CHARS = 8 << 20;
+
+    /** The types and enum symbols of a schema as Connect holds it, where a named type is repeated at each use. */
+    public static final int SCHEMA_TYPES = 200_000;
+
+    /** The digits of a decimal. Converting one to or from text takes quadratic time. */
+    public static final int DECIMAL_DIGITS = 150_000;
+
+    private Limits() {}
+
+    /** Gives the depth of what a container at {@code depth} holds. */
+    public static int deeperValue(int depth) {
+        if (depth >= VALUE_DEPTH) {
+            throw new BadValueException("the value is nested more than " + VALUE_DEPTH + " levels deep");
+        }
+        return depth + 1;
+    }
+
+    /** Gives the depth of the types that a type at {@code depth} holds. */
+    public static int deeperSchema(int depth) {
+        if (depth >= SCHEMA_DEPTH) {
+            throw new BadValueException("the schema is nested more than " + SCHEMA_DEPTH + " levels deep");
+        }
+        return depth + 1;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.landfall.base;
+
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Logs each of a task's warnings once. */
+public final class Warnings {
+    private static final Logger LOG = LoggerFactory.getLogger(Warnings.class);
+
+    /** Names come from data, so there may be any number of subjects. Later ones are not logged. */
+    private static final int MAX_SUBJECTS = 10_000;
+
+    private final Set<String> subjects = new HashSet<>();
+
+    public void once(String message) {
+        once(message, () -> message);
+    }
+
+    /** Logs the message unless one about this subject was logged. */
+    public void once(String subject, Supplier<String> message) {
+        if (subjects.size() < MAX_SUBJECTS && subjects.add(subject)) {
+            LOG.warn(message.get());
+        }
+    }
+}

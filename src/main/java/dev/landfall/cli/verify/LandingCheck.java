@@ -1,0 +1,118 @@
+package dev.landfall.cli.verify;
+
+import dev.landfall.cli.Progress;
+import dev.landfall.cli.Refusal;
+import dev.landfall.store.ObjectStore;
+import dev.landfall.store.StoreException;
+import dev.landfall.store.Target;
+import dev.landfall.table.TableName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+
+/** Checks every file of a landing, several at once, and then each table's files against each other. */
+public final class LandingCheck {
+    private static final int THREADS = 8;
+    private static final Pattern DATA_FILE =
+            Pattern.compile("(?s)(.*/)?[^/_.][^/]*\\.(csv|json|parquet)(\\.gz|\\.zst)?");
+    private static final Pattern STATE_FILE = Pattern.compile("(?s)(.*/)?" + Target.STATE + ".*");
+
+    private final ObjectStore store;
+    private final Map<String, Long> sizes = new HashMap<>();
+
+    public LandingCheck(ObjectStore store) {
+        this.store = store;
+    }
+
+    public List<TableReport> run(Progress progress) {
+        AtomicBoolean hasState = new AtomicBoolean();
+        store.list("", entry -> {
+            if (STATE_FILE.matcher(entry.key()).matches()) {
+                hasState.set(true);
+            } else {
+                sizes.put(entry.key(), entry.size());
+            }
+        });
+        List<CheckedFile> files = checkDfms(progress);
+        files.addAll(withoutDfm(files));
+        if (files.isEmpty() && !hasState.get()) {
+            throw new Refusal(store.location() + " holds no landing. Give the sink's target.url.");
+        }
+        Map<String, List<CheckedFile>> tables = new TreeMap<>();
+        for (CheckedFile file : files) {
+            String table = file.tableFolder().replaceFirst("(" + TableName.CHANGES_SUFFIX + ")?/$", "");
+            tables.computeIfAbsent(table.isEmpty() ? "." : table, unused -> new ArrayList<>())
+                    .add(file);
+        }
+        return tables.entrySet().stream()
+                .map(table -> report(table.getKey(), table.getValue()))
+                .toList();
+    }
+
+    private List<CheckedFile> checkDfms(Progress progress) {
+        ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+        try {
+            FileCheck check = new FileCheck(store, sizes);
+            List<CompletableFuture<CheckedFile>> started = sizes.keySet().stream()
+                    .filter(key -> key.endsWith(".dfm"))
+                    .sorted()
+                    .map(key -> CompletableFuture.supplyAsync(() -> check.run(key), threads))
+                    .toList();
+            List<CheckedFile> files = new ArrayList<>();
+            for (CompletableFuture<CheckedFile> file : started) {
+                progress.show(files.size(), (double) files.size() / started.size());
+                files.add(file.join());
+            }
+            return files;
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof StoreException fault ? fault : e;
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    private List<CheckedFile> withoutDfm(List<CheckedFile> described) {
+        Set<String> named = new HashSet<>();
+        described.forEach(file -> named.add(file.dataKey()));
+        List<CheckedFile> orphans = new ArrayList<>();
+        sizes.forEach((key, size) -> {
+            if (DATA_FILE.matcher(key).matches() && !named.contains(key)) {
+                List<String> dfmKeys = List.of(
+                        key.replaceFirst("\\.\\w+(\\.gz|\\.zst)?$", ".dfm"),
+                        key.replaceFirst("([^/]*?)\\.\\w+(\\.gz|\\.zst)?$", "_$1.dfm"));
+                // An unreadable .dfm has its own fault, and a running sink may have written one since the listing.
+                boolean explained = dfmKeys.stream()
+                        .anyMatch(dfm -> named.contains(dfm) || (!sizes.containsKey(dfm) && store.read(dfm) != null));
+                List<TableReport.Fault> faults =
+                        explained ? List.of() : List.of(new TableReport.Fault(key, "no .dfm describes it"));
+                orphans.add(new CheckedFile(key, 0, size, null, faults));
+            }
+        });
+        return orphans;
+    }
+
+    private static TableReport report(String table, List<CheckedFile> files) {
+        List<TableReport.Fault> faults = new ArrayList<>();
+        files.forEach(file -> faults.addAll(file.faults()));
+        faults.addAll(SequenceCheck.chainBreaks(files));
+        faults.addAll(SequenceCheck.overlaps(files));
+        faults.sort(Comparator.comparing(TableReport.Fault::file));
+        return new TableReport(
+                table,
+                files.stream().filter(file -> !file.dataKey().endsWith(".dfm")).count(),
+                files.stream().mapToLong(CheckedFile::rows).sum(),
+                files.stream().mapToLong(CheckedFile::bytes).sum(),
+                faults);
+    }
+}

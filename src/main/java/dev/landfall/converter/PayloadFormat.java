@@ -1,8 +1,0 @@
-package dev.landfall.converter;
-
-/** The form that a message's content has on Connect's side. */
-enum PayloadFormat {
-    STRUCT,
-    JSON,
-    AVRO
-}

@@ -1,0 +1,40 @@
+package dev.landfall.format;
+
+import dev.landfall.base.BinaryReader;
+import dev.landfall.table.Field;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+
+/** A kind of data file, with its settings. Thread-safe. */
+public interface FileFormat {
+
+    /** Writes one file. Rows were checked when they were accepted, so none can fail it. */
+    interface Writer extends AutoCloseable {
+        void write(BinaryReader row) throws IOException;
+
+        /** A size that the file is sure to reach. */
+        long size();
+
+        /** Completes the file and leaves its stream open. */
+        void finish() throws IOException;
+
+        /** Frees native memory, whether or not the file was finished. */
+        @Override
+        void close();
+    }
+
+    Writer open(List<Field> columns, OutputStream file) throws IOException;
+
+    /** What follows a file's name, such as {@code .csv.gz}. */
+    String suffix();
+
+    String contentType();
+
+    /** The {@code formatInfo} of a .dfm. */
+    Map<String, Object> dfmFormatInfo();
+
+    /** Stored bytes for each byte of rows, to go by until a table's first file is measured. */
+    double typicalRatio();
+}

@@ -1,0 +1,37 @@
+package dev.landfall.format.parquet;
+
+import dev.landfall.format.Compression;
+import dev.landfall.format.FileFormat;
+import dev.landfall.table.Field;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+
+public record ParquetFormat(Compression compression) implements FileFormat {
+
+    @Override
+    public Writer open(List<Field> columns, OutputStream file) throws IOException {
+        return new ParquetWriter(columns, compression, file);
+    }
+
+    @Override
+    public String suffix() {
+        return ".parquet";
+    }
+
+    @Override
+    public String contentType() {
+        return "application/vnd.apache.parquet";
+    }
+
+    @Override
+    public Map<String, Object> dfmFormatInfo() {
+        return Map.of("format", "parquet");
+    }
+
+    @Override
+    public double typicalRatio() {
+        return compression == Compression.NONE ? 1 : 0.6;
+    }
+}

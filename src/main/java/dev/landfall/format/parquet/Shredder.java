@@ -1,0 +1,95 @@
+package dev.landfall.format.parquet;
+
+import dev.landfall.base.BinaryReader;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Kind;
+import java.util.Iterator;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deals a value out to the Parquet columns below it, with their repetition and definition levels. One class with a
+ * switch rather than one class a kind: the call for each cell is then direct.
+ */
+final class Shredder {
+    private final Kind kind;
+    private final boolean nullable;
+    private final int definedLevel;
+    private final int itemRepetition;
+    private final Shredder[] parts;
+    private final @Nullable ColumnChunk chunk;
+
+    /** @param branch whether the value is a union's branch: optional in the file, but with no null mark in the row */
+    Shredder(
+            ColumnType type, boolean branch, int parentDefinition, int parentRepetition, Iterator<ColumnChunk> chunks) {
+        kind = type.kind();
+        nullable = type.nullable();
+        definedLevel = parentDefinition + (nullable || branch ? 1 : 0);
+        int repeated = kind == Kind.LIST || kind == Kind.MAP ? 1 : 0;
+        itemRepetition = parentRepetition + repeated;
+        chunk = kind.isNested() ? null : chunks.next();
+        parts = new Shredder[type.parts().size()];
+        for (int i = 0; i < parts.length; i++) {
+            parts[i] = new Shredder(type.part(i), kind == Kind.UNION, definedLevel + repeated, itemRepetition, chunks);
+        }
+    }
+
+    void write(BinaryReader in, int repetition) {
+        if (nullable && in.readLong() == 0) {
+            writeAbsent(repetition, definedLevel - 1);
+        } else if (chunk != null) {
+            chunk.addValue(in, repetition);
+        } else if (kind == Kind.STRUCT) {
+            writeParts(in, repetition);
+        } else if (kind == Kind.UNION) {
+            writeUnion(in, repetition);
+        } else {
+            writeItems(in, repetition);
+        }
+    }
+
+    private void writeParts(BinaryReader in, int repetition) {
+        for (Shredder part : parts) {
+            ColumnChunk leaf = part.chunk;
+            if (leaf != null && !part.nullable) {
+                leaf.addValue(in, repetition);
+            } else {
+                part.write(in, repetition);
+            }
+        }
+    }
+
+    private void writeUnion(BinaryReader in, int repetition) {
+        int branch = Objects.checkIndex(in.readInt(), parts.length);
+        for (int i = 0; i < parts.length; i++) {
+            if (i == branch) {
+                parts[i].write(in, repetition);
+            } else {
+                parts[i].writeAbsent(repetition, definedLevel);
+            }
+        }
+    }
+
+    private void writeItems(BinaryReader in, int repetition) {
+        long count = in.readLong();
+        if (count == 0) {
+            writeAbsent(repetition, definedLevel);
+        }
+        int level = repetition;
+        for (; count != 0; count = in.readLong()) {
+            for (long i = 0; i < count; i++) {
+                writeParts(in, level);
+                level = itemRepetition;
+            }
+        }
+    }
+
+    private void writeAbsent(int repetition, int definition) {
+        if (chunk != null) {
+            chunk.addLevels(repetition, definition);
+        }
+        for (Shredder part : parts) {
+            part.writeAbsent(repetition, definition);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.landfall.input.document;
+
+import dev.landfall.avro.WindowedKey;
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.Limits;
+import dev.landfall.input.mapping.Copying;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A record as Avro binary that nobody has checked yet. Its fields are located only if one is asked for. */
+public final class AvroDocument implements Document {
+    public final byte[] bytes;
+    public final int from;
+    public final int to;
+
+    private final RecordType type;
+    private int @Nullable [] starts;
+    private long itemsLeft;
+
+    AvroDocument(RecordType type, byte[] bytes, int from, int to) {
+        this.type = type;
+        this.bytes = bytes;
+        this.from = from;
+        this.to = to;
+    }
+
+    public static void requireEnd(BinaryReader in) {
+        if (in.remaining() > 0) {
+            WindowedKey windowed = WindowedKey.leftIn(in);
+            throw new BadValueException(in.remaining() + " bytes follow the value, so it "
+                    + (windowed == null
+                            ? "was probably written with another schema"
+                            : "is probably " + windowed.explain()));
+        }
+    }
+
+    @Override
+    public boolean isRecord() {
+        return type.isRecord;
+    }
+
+    @Override
+    public List<String> names() {
+        return type.names;
+    }
+
+    @Override
+    public boolean has(String name) {
+        return type.indexOf(name) >= 0;
+    }
+
+    @Override
+    public RecordType type() {
+        return type;
+    }
+
+    @Override
+    public boolean isNull(String name) {
+        int index = type.indexOf(name);
+        return index < 0 || branch(type.schemas[index], field(index)).getType() == Schema.Type.NULL;
+    }
+
+    @Override
+    public @Nullable Object scalar(String name) {
+        int index = type.indexOf(name);
+        if (index < 0) {
+            return null;
+        }
+        BinaryReader in = field(index);
+        Schema schema = branch(type.schemas[index], in);
+        return switch (schema.getType()) {
+            case STRING -> in.readString();
+            case INT, LONG -> in.readLong();
+            case BOOLEAN -> in.readBoolean();
+            case ENUM ->
+                schema.getEnumSymbols().get(in.readIndex(schema.getEnumSymbols().size()));
+            default -> null;
+        };
+    }
+
+    @Override
+    public @Nullable Document child(String name) {
+        int index = type.indexOf(name);
+        if (index < 0) {
+            return null;
+        }
+        BinaryReader in = field(index);
+        Schema schema = branch(type.schemas[index], in);
+        return RecordType.isRecord(schema)
+                ? new AvroDocument(type.child(schema), bytes, in.position(), in.position() + in.remaining())
+                : null;
+    }
+
+    private BinaryReader field(int index) {
+        return new BinaryReader().reset(bytes, start(index), start(index + 1));
+    }
+
+    /** Where a field starts in {@link #bytes}. The one after the last starts at the end. */
+    public int start(int index) {
+        int[] known = starts == null ? locate() : starts;
+        starts = known;
+        return known[index];
+    }
+
+    private int[] locate() {
+        BinaryReader in = new BinaryReader().reset(bytes, from, to);
+        itemsLeft = 2 * Copying.itemBudget(to - from);
+        int[] found = new int[type.schemas.length + 1];
+        for (int i = 0; i < type.schemas.length; i++) {
+            found[i] = in.position();
+            try {
+                skip(type.schemas[i], in, 0);
+            } catch (BadValueException e) {
+                throw e.inField(type.names.get(i));
+            }
+        }
+        requireEnd(in);
+        found[type.schemas.length] = to;
+        return found;
+    }
+
+    public static Schema branch(Schema schema, BinaryReader in) {
+        return schema.getType() == Schema.Type.UNION
+                ? schema.getTypes().get(in.readIndex(schema.getTypes().size()))
+                : schema;
+    }
+
+    private void skip(Schema declared, BinaryReader in, int depth) {
+        Schema schema = branch(declared, in);
+        switch (schema.getType()) {
+            case NULL -> in.skip(0);
+            case FLOAT -> in.skip(Float.BYTES);
+            case DOUBLE -> in.skip(Double.BYTES);
+            case FIXED -> in.skip(schema.getFixedSize());
+            case STRING, BYTES -> in.skip(in.readLength());
+            case RECORD -> {
+                spend(1);
+                int deeper = Limits.deeperValue(depth);
+                List<Schema.Field> fields = schema.getFields();
+                for (int i = 0; i < fields.size(); i++) {
+                    skip(fields.get(i).schema(), in, deeper);
+                }
+            }
+            case ARRAY, MAP -> skipItems(schema, in, Limits.deeperValue(depth));
+            default -> in.readLong();
+        }
+    }
+
+    private void skipItems(Schema schema, BinaryReader in, int depth) {
+        boolean map = schema.getType() == Schema.Type.MAP;
+        for (long count = in.readBlockCount(); count != 0; count = in.readBlockCount()) {
+            spend(count);
+            for (long i = 0; i < count; i++) {
+                in.skip(map ? in.readLength() : 0);
+                skip(map ? schema.getValueType() : schema.getElementType(), in, depth);
+            }
+        }
+    }
+
+    private void spend(long items) {
+        itemsLeft -= items;
+        if (itemsLeft < 0) {
+            throw new BadValueException("the value claims more items than the message can hold");
+        }
+    }
+}

@@ -1,0 +1,256 @@
+package dev.landfall.input.mapping;
+
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Field;
+import dev.landfall.table.Kind;
+import dev.landfall.table.Structure;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.avro.Schema;
+
+/** Maps the Avro types of one table's columns to column types, with a tree of copiers for each. */
+public final class TypeMapper {
+    /** Parquet's levels are kept in a byte, and one level of nesting takes up to two. */
+    static final int MAX_DEPTH = 100;
+
+    private final TypeOptions types;
+    private final boolean zonedNanos;
+    private final Map<Schema, Mapped> recursiveRecords = new IdentityHashMap<>();
+    private Leaves leaves;
+    private int leafCount;
+
+    /** @param zonedNanos whether the source's zoned timestamps have more than six digits unless it declares fewer */
+    public TypeMapper(TypeOptions types, boolean zonedNanos) {
+        this.types = types;
+        this.zonedNanos = zonedNanos;
+        this.leaves = new Leaves(types, false, zonedNanos);
+    }
+
+    /** @param asText whether the column lands as exact text, with no check of range */
+    Mapped column(Schema schema, boolean asText) {
+        leaves = new Leaves(types, asText, zonedNanos);
+        recursiveRecords.clear();
+        Mapped mapped = map(schema, 0);
+        return asText && mapped.type().kind() != Kind.STRING ? mapped.asText(Kind.STRING) : mapped;
+    }
+
+    private Mapped map(Schema schema, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new BadValueException("the schema is nested more than " + MAX_DEPTH + " levels deep");
+        }
+        return switch (schema.getType()) {
+            case RECORD -> record(schema, depth + 1);
+            case UNION -> union(schema.getTypes(), depth);
+            case MAP -> entries(leaf(Schema.create(Schema.Type.STRING)), map(schema.getValueType(), depth + 1));
+            case ARRAY -> array(schema.getElementType(), depth + 1);
+            default -> leaf(schema);
+        };
+    }
+
+    private Mapped leaf(Schema schema) {
+        return counted(leaves.map(schema));
+    }
+
+    private Mapped counted(Mapped leaf) {
+        if (++leafCount > Structure.MAX_COLUMNS) {
+            throw new BadValueException("the schema has more than " + Structure.MAX_COLUMNS
+                    + " columns, nested ones counted; drop some with the ReplaceField transform");
+        }
+        return leaf;
+    }
+
+    private Mapped record(Schema schema, int depth) {
+        if (DecimalTypes.isVariableScale(schema)) {
+            return counted(DecimalTypes.variableScale());
+        }
+        Mapped time = leaves.temporal(schema);
+        Mapped known = time != null ? time : recursiveRecords.get(schema);
+        if (known != null) {
+            return counted(known);
+        }
+        if (!schema.getFields().isEmpty() && !holdsItself(schema)) {
+            return struct(schema, depth);
+        }
+        // The fields may refer to the record, so it has to be known before they are mapped.
+        List<Mapped.Copier> fields = new ArrayList<>(1);
+        Mapped json = new Mapped(ColumnType.of(Kind.JSON), state -> {
+            state.enter();
+            fields.get(0).copy(state);
+            state.leave();
+        });
+        recursiveRecords.put(schema, json);
+        fields.add(struct(schema, depth).asText(Kind.JSON).copier());
+        return counted(json);
+    }
+
+    private static boolean holdsItself(Schema record) {
+        Set<Schema> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Deque<Schema> open = new ArrayDeque<>(List.of(record));
+        while (!open.isEmpty()) {
+            Schema next = open.pop();
+            List<Schema> parts = switch (next.getType()) {
+                case RECORD ->
+                    next.getFields().stream().map(Schema.Field::schema).toList();
+                case UNION -> next.getTypes();
+                case ARRAY -> List.of(next.getElementType());
+                case MAP -> List.of(next.getValueType());
+                default -> List.of();
+            };
+            parts.stream().filter(seen::add).forEach(open::push);
+        }
+        return seen.contains(record);
+    }
+
+    private Mapped struct(Schema schema, int depth) {
+        List<Field> fields = new ArrayList<>();
+        Mapped.Copier[] copiers = new Mapped.Copier[schema.getFields().size()];
+        for (Schema.Field field : schema.getFields()) {
+            Mapped mapped = map(field.schema(), depth);
+            copiers[fields.size()] = mapped.copier();
+            fields.add(new Field(Hints.fieldName(field), mapped.type()));
+        }
+        return new Mapped(ColumnType.struct(fields), state -> {
+            for (int i = 0; i < copiers.length; i++) {
+                try {
+                    copiers[i].copy(state);
+                } catch (BadValueException e) {
+                    throw e.inField(fields.get(i).name());
+                }
+            }
+        });
+    }
+
+    private Mapped union(List<Schema> choices, int depth) {
+        List<Mapped> branches = new ArrayList<>();
+        int[] branchOfChoice = new int[choices.size()];
+        for (int i = 0; i < branchOfChoice.length; i++) {
+            boolean isNull = choices.get(i).getType() == Schema.Type.NULL;
+            branchOfChoice[i] = isNull ? -1 : branches.size();
+            if (!isNull) {
+                branches.add(map(choices.get(i), choices.size() > 2 ? depth + 1 : depth));
+            }
+        }
+        boolean nullable = branches.size() < choices.size() || branches.isEmpty();
+        ColumnType type = switch (branches.size()) {
+            case 0 -> leaf(Schema.create(Schema.Type.NULL)).type();
+            case 1 -> branches.get(0).type();
+            default -> unionType(choices, branches.stream().map(Mapped::type).toList());
+        };
+        Mapped.Copier[] copiers = branches.stream().map(Mapped::copier).toArray(Mapped.Copier[]::new);
+        if (copiers.length == 1 && branchOfChoice[0] < 0) {
+            Mapped.Copier present = copiers[0];
+            return new Mapped(type.orNull(), state -> {
+                if (state.in.readIndex(2) == 1) {
+                    present.copy(state);
+                }
+            });
+        }
+        return new Mapped(nullable ? type.orNull() : type, state -> {
+            int from = state.in.position();
+            int branch = branchOfChoice[state.in.readIndex(branchOfChoice.length)];
+            BinaryWriter out = state.replace(from);
+            if (nullable) {
+                out.writeLong(branch < 0 ? 0 : 1);
+            }
+            if (branch >= 0) {
+                if (copiers.length > 1) {
+                    out.writeLong(branch);
+                }
+                copiers[branch].copy(state);
+            }
+        });
+    }
+
+    private ColumnType unionType(List<Schema> choices, List<ColumnType> branches) {
+        if (types.unions() == TypeOptions.Unions.POSITIONAL) {
+            return ColumnType.positionalUnion(branches);
+        }
+        List<String> names = BranchNames.of(choices.stream()
+                .filter(choice -> choice.getType() != Schema.Type.NULL)
+                .toList());
+        return ColumnType.namedUnion(IntStream.range(0, names.size())
+                .mapToObj(i -> new Field(names.get(i), branches.get(i)))
+                .toList());
+    }
+
+    private Mapped array(Schema element, int depth) {
+        if (isMapEntry(element)) {
+            return entries(
+                    map(element.getFields().get(0).schema(), depth),
+                    map(element.getFields().get(1).schema(), depth));
+        }
+        Mapped item = map(element, depth);
+        return new Mapped(ColumnType.list(item.type()), state -> copyBlocks(item.copier(), state));
+    }
+
+    private static boolean isMapEntry(Schema element) {
+        return element.getType() == Schema.Type.RECORD
+                && element.getFields().size() == 2
+                && ("MapEntry".equals(element.getProp("connect.internal.type"))
+                        || element.getFullName().equals("io.confluent.connect.avro.MapEntry"));
+    }
+
+    /** Readers of Parquet refuse a whole file for one map with a null or repeated key. */
+    private static Mapped entries(Mapped key, Mapped value) {
+        return new Mapped(ColumnType.map(key.type().required(), value.type()), state -> {
+            Set<ByteBuffer> keys = new HashSet<>();
+            copyBlocks(
+                    entry -> {
+                        int from = entry.in.position();
+                        copyKey(key, entry);
+                        if (!keys.add(ByteBuffer.wrap(entry.in.array(), from, entry.in.position() - from))) {
+                            throw new BadValueException("a map has the same key twice; fix the producer");
+                        }
+                        value.copier().copy(entry);
+                    },
+                    state);
+        });
+    }
+
+    private static void copyKey(Mapped key, Copying state) {
+        if (!key.type().nullable()) {
+            key.copier().copy(state);
+            return;
+        }
+        int start = state.flush().size();
+        key.copier().copy(state);
+        BinaryWriter out = state.flush();
+        if (out.array()[start] != 2) {
+            throw new BadValueException("a map has a null key, which no file format can hold; fix the producer");
+        }
+        System.arraycopy(out.array(), start + 1, out.array(), start, out.size() - start - 1);
+        out.truncate(out.size() - 1);
+    }
+
+    private static void copyBlocks(Mapped.Copier item, Copying state) {
+        long index = 0;
+        long count;
+        do {
+            int from = state.in.position();
+            count = state.readBlockCount();
+            boolean hadByteSize = (state.in.array()[from] & 1) != 0;
+            if (hadByteSize) {
+                state.replace(from).writeLong(count);
+            }
+            for (long end = index + count; index < end; index++) {
+                try {
+                    item.copy(state);
+                    state.requireRoom();
+                } catch (BadValueException e) {
+                    throw e.inItem(index);
+                }
+            }
+        } while (count != 0);
+    }
+}

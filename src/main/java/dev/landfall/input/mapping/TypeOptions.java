@@ -1,0 +1,38 @@
+package dev.landfall.input.mapping;
+
+import dev.landfall.table.Kind;
+
+/**
+ * The {@code types.*} settings.
+ *
+ * @param parquet whether the files are Parquet, whose timestamps hold less than text does
+ */
+public record TypeOptions(Nanos nanos, Time time, Unions unions, boolean parquet) {
+    /** For values that land as text: every digit, every year and every span of time. */
+    public static final TypeOptions EXACT_TEXT = new TypeOptions(Nanos.KEEP, Time.TEXT, Unions.POSITIONAL, false);
+
+    public enum Nanos {
+        KEEP,
+        MICROS,
+        TEXT
+    }
+
+    public enum Time {
+        TIME,
+        TEXT
+    }
+
+    public enum Unions {
+        POSITIONAL,
+        NAMED
+    }
+
+    /** The kind in which a source's time or timestamp is counted. */
+    Kind counted(Kind source) {
+        return nanos == Nanos.MICROS ? source.inMicros() : source;
+    }
+
+    boolean landsAsText(Kind kind) {
+        return (kind.isTimeOfDay() && time == Time.TEXT) || (kind.isNanos() && nanos == Nanos.TEXT);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.landfall.input.routing;
+
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.row.Conversions;
+import dev.landfall.row.RowImage;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Field;
+import dev.landfall.table.KafkaColumn;
+import dev.landfall.table.Structure;
+import dev.landfall.table.TableName;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The key and the column types that a table of changes has had, from the rows that this task has read and, when those do
+ * not answer, from its ledger. A delete that has only its key is checked against them while it can still be refused.
+ */
+public final class KnownColumns {
+    private final TableName table;
+    private final Runnable askForLedger;
+    private final Map<String, Set<ColumnType>> types = new HashMap<>();
+    private final Set<List<String>> keys = new LinkedHashSet<>(2);
+    private @Nullable List<String> key;
+    private boolean hasLedger;
+
+    /** Whether the table may have columns that are not noted here: of rows with inferred columns only the key is. */
+    private boolean inferred;
+
+    public KnownColumns(TableName table, Runnable askForLedger) {
+        this.table = table;
+        this.askForLedger = askForLedger;
+    }
+
+    void add(Structure structure) {
+        key = structure.key();
+        addTypes(structure);
+    }
+
+    void addInferredKey(List<String> names, String column, ColumnType type) {
+        key = names;
+        keys.add(names);
+        inferred = true;
+        addType(column, type);
+    }
+
+    /** @param current false if a partition was opened after the ledger was asked for */
+    public void addLanded(List<Structure> oldestFirst, boolean current) {
+        oldestFirst.forEach(this::addTypes);
+        if (key == null && !oldestFirst.isEmpty()) {
+            key = oldestFirst.get(oldestFirst.size() - 1).key();
+        }
+        hasLedger = current;
+    }
+
+    private void addTypes(Structure structure) {
+        keys.add(structure.key());
+        for (Field column : structure.columns()) {
+            // Nested types can differ without end, and few are keys.
+            if (!column.type().kind().isNested() || structure.key().contains(column.name())) {
+                addType(column.name(), column.type());
+            }
+        }
+    }
+
+    private void addType(String column, ColumnType type) {
+        types.computeIfAbsent(column, unused -> new LinkedHashSet<>(2)).add(type);
+    }
+
+    /** Another task may since have landed other columns. */
+    public void outdate() {
+        hasLedger = false;
+    }
+
+    /**
+     * The table's key, or null if it has had no row.
+     *
+     * @throws StateNeeded if only the ledger can tell
+     */
+    public @Nullable List<String> key() {
+        if (key == null) {
+            requireLedger();
+        }
+        return key;
+    }
+
+    /**
+     * Refuses a value of the key that its column cannot hold. A table that has had no row takes any.
+     *
+     * @throws StateNeeded if only the ledger can tell
+     */
+    public void requireFit(RowImage row, int column, boolean bytesAreText) {
+        Field field = row.field(column);
+        Set<ColumnType> choices = types.getOrDefault(field.name(), Set.of());
+        for (ColumnType type : choices) {
+            BinaryReader value = row.value(column);
+            if (value == null || Conversions.convert(field.type(), value, type, bytesAreText, new BinaryWriter(32))) {
+                return;
+            }
+        }
+        requireLedger();
+        if (!choices.isEmpty()) {
+            String columnType = choices.iterator().next().kind().dfmName();
+            throw new BadValueException(BadValueException.quote(String.valueOf(row.text(column)))
+                            + " cannot be a value of"
+                            + " this " + columnType + " column, so the delete names no row; fix the producer, or set"
+                            + " key.converter to the one that it writes keys with")
+                    .inField(field.name())
+                    .inField("(key)");
+        }
+        if (key != null && !inferred) {
+            throw new BadValueException("table " + table + " has no column " + field.name() + ", so the delete names no"
+                    + " row; fix the producer, or name the key's column with table.primary.key");
+        }
+    }
+
+    /**
+     * Refuses a key that lacks a column of each key that the table has had: it could name several rows.
+     *
+     * @throws StateNeeded if only the ledger can tell
+     */
+    public void requireWholeKey(List<String> columns) {
+        List<String> lacked = null;
+        for (List<String> known : keys) {
+            if (!known.isEmpty()
+                    && known.stream().allMatch(name -> columns.contains(name) || name.equals(KafkaColumn.TOPIC_NAME))) {
+                return;
+            }
+            lacked = known.isEmpty() ? lacked : known;
+        }
+        requireLedger();
+        if (lacked != null) {
+            throw new BadValueException("the delete names no row, since it does not carry the key " + lacked
+                    + " of table " + table + "; fix the producer, or name the key's columns with table.primary.key");
+        }
+    }
+
+    private void requireLedger() {
+        if (!hasLedger) {
+            askForLedger.run();
+            throw new StateNeeded();
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package dev.landfall.input.state;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.table.Source;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a connector's stored state says of its flat topics, so that every task gives a tombstone the same table. This is
+ * a view of the state's JSON, and edits it in place. A table is a text that only the reader of records understands.
+ *
+ * <p>A topic is named as it is after any transform, and a source is the partition as Kafka has it. Every edit may be made twice.
+ */
+public final class FlatTopics {
+    /** By topic: a table if it last carried flat changes, else empty. The first release knows only this. */
+    private static final String HINTS = "flatTopics";
+
+    private static final String DETAILS = "flatTopicDetails";
+    private static final String TABLES = "tables";
+    private static final String ROUTES = "routes";
+    private static final String BYTES_ARE_TEXT = "keyBytesAreText";
+    private static final String PARTITIONS = "partitions";
+    private static final String GENERATION = "generation";
+    private static final String ROWLESS_UNTIL = "rowlessUntil";
+    private static final String SOLE_THROUGH = "soleThrough";
+    private static final String LAST_DELETE = "lastDelete";
+
+    /**
+     * A delete that its tombstone may follow.
+     *
+     * @param next the offset up to which no other record follows it
+     * @param key a digest of its key
+     */
+    public record Delete(long offset, long next, long key) {}
+
+    private final ObjectNode state;
+
+    public FlatTopics(ObjectNode state) {
+        this.state = state;
+    }
+
+    public FlatTopics copy() {
+        return new FlatTopics(state.deepCopy());
+    }
+
+    /** Whether the topic has ever carried flat changes. */
+    public boolean isKnown(String topic) {
+        return state.path(HINTS).has(topic);
+    }
+
+    /** Whether flat changes are what the topic last carried. */
+    public boolean isFlat(String topic) {
+        return !state.path(HINTS).path(topic).asText().isEmpty();
+    }
+
+    public void setFlat(String topic, String table) {
+        if (!isFlat(topic)) {
+            state.withObjectProperty(HINTS).put(topic, table);
+        }
+    }
+
+    public void setNotFlat(String topic) {
+        if (isFlat(topic)) {
+            setTables(topic, tables(topic));
+            state.withObjectProperty(HINTS).put(topic, "");
+        }
+    }
+
+    /** Some of the topic's tables, in the order in which they were stored: enough to show whether it has several. */
+    public List<String> tables(String topic) {
+        Set<String> tables = new LinkedHashSet<>();
+        details(topic).path(TABLES).forEach(table -> tables.add(table.asText()));
+        if (isFlat(topic)) {
+            tables.add(state.path(HINTS).path(topic).asText());
+        }
+        return List.copyOf(tables);
+    }
+
+    public void setTables(String topic, List<String> tables) {
+        tables.forEach(editDetails(topic).putArray(TABLES)::add);
+    }
+
+    /** Tables by the identifier that Debezium's router puts in their keys. */
+    public Map<String, String> routes(String topic) {
+        Map<String, String> routes = new LinkedHashMap<>();
+        details(topic)
+                .path(ROUTES)
+                .properties()
+                .forEach(route -> routes.put(route.getKey(), route.getValue().asText()));
+        return routes;
+    }
+
+    public void putRoute(String topic, String identifier, String table) {
+        editDetails(topic).withObjectProperty(ROUTES).put(identifier, table);
+    }
+
+    /** Whether a key of bytes is the UTF-8 of a column of the value. Null if no row has shown it. */
+    public @Nullable Boolean keyBytesAreText(String topic) {
+        JsonNode flag = details(topic).path(BYTES_ARE_TEXT);
+        return flag.isBoolean() ? flag.asBoolean() : null;
+    }
+
+    public void setKeyBytesAreText(String topic, boolean text) {
+        editDetails(topic).put(BYTES_ARE_TEXT, text);
+    }
+
+    /** Tombstones below this offset came before any row, and go to the table that is named after the topic. */
+    public long rowlessUntil(String topic, Source source) {
+        return notes(topic, source).path(ROWLESS_UNTIL).asLong(0);
+    }
+
+    public void setRowlessUntil(String topic, Source source, long offset) {
+        editNotes(topic, source).put(ROWLESS_UNTIL, offset);
+    }
+
+    /** Tombstones up to this offset were read while the topic had shown only its first table. */
+    public long soleThrough(String topic, Source source) {
+        return notes(topic, source).path(SOLE_THROUGH).asLong(-1);
+    }
+
+    public void raiseSoleThrough(String topic, Source source, long offset) {
+        long highest = Math.max(offset, soleThrough(topic, source));
+        editNotes(topic, source).put(SOLE_THROUGH, highest);
+    }
+
+    /** The delete right before the partition's committed offset, if there was one. */
+    public @Nullable Delete lastDelete(String topic, Source source) {
+        JsonNode delete = notes(topic, source).get(LAST_DELETE);
+        return delete == null
+                ? null
+                : new Delete(
+                        delete.path("offset").asLong(),
+                        delete.path("next").asLong(),
+                        delete.path("key").asLong());
+    }
+
+    public void setLastDelete(String topic, Source source, Delete delete) {
+        editNotes(topic, source)
+                .withObjectProperty(LAST_DELETE)
+                .put("offset", delete.offset())
+                .put("next", delete.next())
+                .put("key", delete.key());
+    }
+
+    private JsonNode details(String topic) {
+        return state.path(DETAILS).path(topic);
+    }
+
+    private ObjectNode editDetails(String topic) {
+        return state.withObjectProperty(DETAILS).withObjectProperty(topic);
+    }
+
+    /** Offsets of another generation may be those of other records. */
+    private JsonNode notes(String topic, Source source) {
+        JsonNode notes = details(topic).path(PARTITIONS).path(source.toString());
+        return notes.path(GENERATION).asLong(-1) == source.generation() ? notes : MissingNode.getInstance();
+    }
+
+    private ObjectNode editNotes(String topic, Source source) {
+        ObjectNode notes = editDetails(topic).withObjectProperty(PARTITIONS).withObjectProperty(source.toString());
+        if (notes.path(GENERATION).asLong(-1) != source.generation()) {
+            notes.put(GENERATION, source.generation()).remove(List.of(ROWLESS_UNTIL, SOLE_THROUGH, LAST_DELETE));
+        }
+        return notes;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.landfall.registry.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.avro.SchemaText;
+import dev.landfall.base.BadValueException;
+import dev.landfall.registry.Json;
+import dev.landfall.registry.RegisteredSchema;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What decides whether two schemas are the same. Layout, the order of keys, the spelling of a number and the way a name
+ * is qualified do not count. Docs, defaults and properties do, which {@code Schema.equals} would partly miss.
+ */
+record Sameness(Object content, List<RegisteredSchema.Reference> references) {
+
+    static Sameness of(RegisteredSchema schema) {
+        String text = schema.references().isEmpty() ? normalized(schema.text()) : schema.text();
+        JsonNode json = Json.parseOrNull(text);
+        return new Sameness(json == null ? text : byValue(json), schema.references());
+    }
+
+    private static String normalized(String text) {
+        try {
+            return SchemaText.parseRegistered(text, List.of()).toString();
+        } catch (BadValueException equalsOnlyItsOwnText) {
+            return text;
+        }
+    }
+
+    /** A copy in which 1 equals 1.0. Negative zero and infinity have no decimal value, so they stay doubles. */
+    private static Object byValue(JsonNode json) {
+        if (json.isObject()) {
+            Map<String, Object> members = new HashMap<>();
+            json.properties().forEach(member -> members.put(member.getKey(), byValue(member.getValue())));
+            return members;
+        }
+        if (json.isArray()) {
+            return json.valueStream().map(Sameness::byValue).toList();
+        }
+        boolean decimal =
+                json.isNumber() && Double.isFinite(json.doubleValue()) && Double.compare(json.doubleValue(), -0.0) != 0;
+        return decimal ? json.decimalValue().stripTrailingZeros() : json;
+    }
+}

@@ -1,0 +1,197 @@
+package dev.landfall.registry.catalog;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.registry.Json;
+import dev.landfall.registry.RegisteredSchema;
+import dev.landfall.registry.RegisteredSchema.Reference;
+import dev.landfall.registry.RegistryException;
+import dev.landfall.registry.RegistrySettings;
+import dev.landfall.registry.confluent.ConfluentRegistry;
+import dev.landfall.registry.confluent.ConfluentRegistry.Served;
+import dev.landfall.registry.confluent.ConfluentRegistry.Use;
+import dev.landfall.registry.confluent.Context;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies schemas from a Confluent registry into a catalog, with their IDs and all they refer to. Repeatable. Each context
+ * counts its own IDs, so one registry of the catalog takes one context.
+ */
+public final class SchemaImporter {
+    private static final String CONTEXT_FILE = "context.json";
+
+    private final ConfluentRegistry remote = new ConfluentRegistry();
+    private final RegistryFolder folder;
+
+    /** The context of a subject that names none. */
+    private final Context urlContext;
+
+    private final Set<Use> visited = new HashSet<>();
+    private final SortedSet<Integer> ids = new TreeSet<>();
+    private int added;
+
+    public SchemaImporter(Map<String, ?> settings, RegistryFolder folder) {
+        remote.configure(settings);
+        this.folder = folder;
+        urlContext = Context.ofUrl(new RegistrySettings(settings)
+                .config()
+                .getList(RegistrySettings.URL)
+                .get(0));
+    }
+
+    public void importVersion(String subject, int version) {
+        Served served = remote.fetch(subject, version);
+        store(served, urlContext.of(subject));
+        storeVersion(
+                Context.unqualified(subject), served.version(), served.schema().id());
+    }
+
+    public void importId(int id) {
+        Served served = remote.fetch(id, null);
+        List<Use> uses = remote.uses(id, null);
+        List<Use> own = uses.stream().filter(use -> isOwn(use.subject())).toList();
+        // The server looks in its other contexts for an ID that it lacks.
+        if (own.isEmpty() && !uses.isEmpty()) {
+            Context other = urlContext.of(uses.get(0).subject());
+            throw RegistryException.refused("ID " + id + " is in " + other + "; " + howToImport(other));
+        }
+        store(served, urlContext);
+        own.forEach(use -> storeVersion(Context.unqualified(use.subject()), use.version(), id));
+    }
+
+    /**
+     * Imports the URL's context. A soft-deleted version keeps its ID, which old messages carry, but not its place in the
+     * subject.
+     *
+     * @param progress takes the versions done and their total
+     * @return the versions that Landfall cannot read and the other contexts, which were left out, each with its reason
+     */
+    public List<String> importAll(BiConsumer<Integer, Integer> progress) {
+        List<String> subjects = remote.subjects(true);
+        Set<Use> live = new HashSet<>(remote.everyVersion(own(remote.subjects(false)), false));
+        List<Use> all = remote.everyVersion(own(subjects), true);
+        List<String> skipped = new ArrayList<>();
+        int done = 0;
+        for (Use use : all) {
+            Served served = fetchOrSkip(use, skipped);
+            if (served != null) {
+                store(served, urlContext);
+            }
+            if (served != null && live.contains(use)) {
+                storeVersion(
+                        Context.unqualified(use.subject()),
+                        use.version(),
+                        served.schema().id());
+            }
+            progress.accept(++done, all.size());
+        }
+        subjects.stream()
+                .filter(subject -> !isOwn(subject))
+                .map(urlContext::of)
+                .distinct()
+                .forEach(other -> skipped.add(other + ": " + howToImport(other)));
+        return skipped;
+    }
+
+    /** The IDs that were imported, or that were already there. */
+    public SortedSet<Integer> ids() {
+        return ids;
+    }
+
+    public int added() {
+        return added;
+    }
+
+    /** The registry named standalone stays one, so that a team can leave its server behind and go on from its IDs. */
+    static void declareImported(RegistryFolder folder) {
+        boolean standalone = folder.name().equals(Catalog.STANDALONE);
+        folder.declare(new RegistryFolder.Settings(
+                standalone ? Catalog.STANDALONE : Catalog.CONFLUENT, standalone, Compatibility.BACKWARD));
+    }
+
+    private boolean isOwn(String subject) {
+        return urlContext.of(subject).equals(urlContext);
+    }
+
+    private List<String> own(List<String> subjects) {
+        return subjects.stream().filter(this::isOwn).toList();
+    }
+
+    private static String howToImport(Context context) {
+        return "import it with --context " + context.name() + " and a --registry of its own";
+    }
+
+    private @Nullable Served fetchOrSkip(Use use, List<String> skipped) {
+        Served served = null;
+        try {
+            served = remote.fetch(use.subject(), use.version());
+            return served.toRead();
+        } catch (RegistryException e) {
+            boolean hasReadRule = served != null;
+            if (!hasReadRule && e.kind() != RegistryException.Kind.REFUSED) {
+                throw e;
+            }
+            skipped.add(use.subject() + " version " + use.version() + ": " + e.getMessage());
+            return null;
+        }
+    }
+
+    private void store(Served served, Context context) {
+        RegisteredSchema schema = served.toRead().schema();
+        if (schema.references().stream()
+                .allMatch(reference -> urlContext.of(reference.subject()).equals(context))) {
+            schema.references().forEach(reference -> storeReferenced(reference, context));
+        } else {
+            schema = selfContained(schema);
+        }
+        if (ids.isEmpty()) {
+            declareImported(folder);
+            claimFor(context);
+        }
+        added += folder.keep(schema, served.transforms().onWrite()) ? 1 : 0;
+        ids.add(schema.id());
+    }
+
+    /** The subject keeps the reference's spelling, by which it is looked up. */
+    private void storeReferenced(Reference reference, Context context) {
+        if (visited.add(new Use(reference.subject(), reference.version()))) {
+            Served served = remote.fetch(reference.subject(), reference.version());
+            store(served, context);
+            storeVersion(reference.subject(), served.version(), served.schema().id());
+        }
+    }
+
+    /** Writes out the types from another context, whose IDs cannot come along, unless the catalog has them already. */
+    private RegisteredSchema selfContained(RegisteredSchema schema) {
+        RegisteredSchema stored = folder.find(schema.id());
+        return stored != null && !stored.references().isEmpty()
+                ? schema
+                : new RegisteredSchema(schema.id(), schema.parse(remote).toString());
+    }
+
+    private void claimFor(Context context) {
+        folder.addNote(CONTEXT_FILE, Json.document().put("context", context.name()));
+        ObjectNode claim = folder.note(CONTEXT_FILE);
+        Context holder =
+                claim == null ? context : new Context(claim.path("context").asText());
+        if (!holder.equals(context)) {
+            throw RegistryException.refused("the registry " + folder.name() + " holds " + holder + ", and the IDs of "
+                    + context + " mean other schemas; import into a new one with --registry");
+        }
+    }
+
+    private void storeVersion(String subject, int version, int id) {
+        if (!folder.addVersion(subject, version, id)) {
+            throw RegistryException.refused(
+                    "version " + version + " of the subject " + subject + " is another schema in the registry "
+                            + folder.name() + "; import into a new one with --registry");
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package dev.landfall.registry.catalog;
+
+import dev.landfall.registry.RegisteredSchema;
+import dev.landfall.registry.SchemaRegistry;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One registry of a catalog, with no server. */
+public final class StandaloneRegistry implements SchemaRegistry {
+    private record Opened(Catalog catalog, RegistryFolder folder, SchemaCreator creator) {}
+
+    private @Nullable Opened opened;
+
+    @Override
+    public String type() {
+        return Catalog.STANDALONE;
+    }
+
+    @Override
+    public void configure(Map<String, ?> settings) {
+        Catalog catalog = Catalog.open(settings);
+        RegistryFolder folder = catalog.registry(settings, Catalog.STANDALONE);
+        opened = new Opened(catalog, folder, new SchemaCreator(folder));
+    }
+
+    @Override
+    public RegisteredSchema byId(int id, @Nullable String subject) {
+        return checked(opened().folder().get(id));
+    }
+
+    @Override
+    public RegisteredSchema byIdToWrite(int id, @Nullable String subject) {
+        return byId(writable(id), subject);
+    }
+
+    @Override
+    public RegisteredSchema byGuid(UUID guid) {
+        return MirroredRegistry.mirroredByGuid(opened().folder(), guid);
+    }
+
+    @Override
+    public SubjectVersion version(String subject, int version) {
+        SubjectVersion found = opened().folder().version(subject, version);
+        checked(found.schema());
+        return found;
+    }
+
+    @Override
+    public SubjectVersion latestToWrite(String subject) {
+        SubjectVersion found = version(subject, LATEST);
+        writable(found.schema().id());
+        return found;
+    }
+
+    @Override
+    public @Nullable Integer versionOf(int id, String subject) {
+        return opened().folder().versionOf(id, subject);
+    }
+
+    @Override
+    public int register(String subject, String schema) {
+        // In the registry that a rule came from, the subject's next version would inherit it.
+        Map.Entry<Integer, Integer> latest = opened().folder().versions(subject).lastEntry();
+        if (latest != null) {
+            writable(latest.getValue());
+        }
+        return writable(opened().creator().create(schema, null, subject));
+    }
+
+    @Override
+    public int lookUp(String subject, String schema) {
+        return writable(opened().creator().lookUp(subject, schema));
+    }
+
+    @Override
+    public void close() {
+        if (opened != null) {
+            opened.catalog().close();
+        }
+    }
+
+    /** Reports a damaged file as the catalog's fault, before the converter can take it for the message's. */
+    private RegisteredSchema checked(RegisteredSchema schema) {
+        opened().folder().parse(schema);
+        return schema;
+    }
+
+    private int writable(int id) {
+        opened().folder().transforms(id).requireWritable();
+        return id;
+    }
+
+    private Opened opened() {
+        return Objects.requireNonNull(opened, "configure was not called");
+    }
+}

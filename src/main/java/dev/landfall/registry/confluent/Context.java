@@ -1,0 +1,43 @@
+package dev.landfall.registry.confluent;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A part of a Confluent registry that counts its own IDs. A subject names its context as in {@code :.eu:orders}, and a
+ * URL by ending in {@code /contexts/.eu}.
+ *
+ * @param name starts with a dot
+ */
+public record Context(String name) {
+    static final Context DEFAULT = new Context(".");
+
+    private static final Pattern IN_SUBJECT = Pattern.compile("^:(\\.[^:]*):");
+    private static final Pattern IN_URL = Pattern.compile("/contexts/:?\\.?([^/:]*):?/*$");
+
+    public static Context ofUrl(String url) {
+        Matcher match = IN_URL.matcher(url);
+        return match.find() ? new Context("." + match.group(1)) : DEFAULT;
+    }
+
+    /** The context that the subject names, else this one. */
+    public Context of(String subject) {
+        Matcher match = IN_SUBJECT.matcher(subject);
+        return match.find() ? new Context(match.group(1)) : this;
+    }
+
+    public static String unqualified(String subject) {
+        return IN_SUBJECT.matcher(subject).replaceFirst("");
+    }
+
+    /** A reference that names no context means that of the subject which holds it. */
+    static String qualifiedLike(String holder, String subject) {
+        Matcher context = IN_SUBJECT.matcher(holder);
+        return context.find() && !IN_SUBJECT.matcher(subject).find() ? context.group() + subject : subject;
+    }
+
+    @Override
+    public String toString() {
+        return equals(DEFAULT) ? "the default context" : "the context " + name;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.landfall.row;
+
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.spool.Batch;
+import dev.landfall.table.Operation;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a change stream says about one row, spooled before the row's columns.
+ *
+ * @param commitMicros the source's commit time, else the Kafka timestamp, else {@link Batch#NO_TIME}
+ * @param mask the row's own columns that count
+ * @param wholeRow whether columns that the row lacks count too
+ * @param unavailable the columns that held the source's placeholder for an unchanged value
+ * @param deletedKey for a delete of a flat stream a digest of its key, else 0
+ * @param tombstone a null value, which is no second delete right after a delete of its key
+ */
+public record Change(
+        Operation operation,
+        long commitMicros,
+        String position,
+        @Nullable String transaction,
+        BitSet mask,
+        boolean wholeRow,
+        List<String> unavailable,
+        boolean lastSnapshotRow,
+        long deletedKey,
+        boolean tombstone) {
+    private static final Operation[] OPERATIONS = Operation.values();
+
+    public long commitMillis() {
+        return commitMicros == Batch.NO_TIME ? Batch.NO_TIME : Math.floorDiv(commitMicros, 1000);
+    }
+
+    public void write(BinaryWriter out) {
+        out.writeLong(operation.ordinal());
+        out.writeLong(commitMicros);
+        out.writeString(position);
+        out.writeBoolean(transaction != null);
+        if (transaction != null) {
+            out.writeString(transaction);
+        }
+        out.writeBytes(mask.toByteArray());
+        out.writeBoolean(wholeRow);
+        out.writeLong(unavailable.size());
+        unavailable.forEach(out::writeString);
+        out.writeBoolean(lastSnapshotRow);
+        out.writeLong(deletedKey);
+        out.writeBoolean(tombstone);
+    }
+
+    public static Change read(BinaryReader in) {
+        return new Change(
+                OPERATIONS[in.readInt()],
+                in.readLong(),
+                in.readString(),
+                in.readBoolean() ? in.readString() : null,
+                BitSet.valueOf(in.readBytes()),
+                in.readBoolean(),
+                readNames(in),
+                in.readBoolean(),
+                in.readLong(),
+                in.readBoolean());
+    }
+
+    private static List<String> readNames(BinaryReader in) {
+        List<String> names = new ArrayList<>(0);
+        for (int count = in.readInt(); count > 0; count--) {
+            names.add(in.readString());
+        }
+        return names;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.landfall.sink.config;
+
+import dev.landfall.store.ObjectStore;
+import dev.landfall.store.StoreException;
+import dev.landfall.store.Stores;
+import dev.landfall.store.s3.S3Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigValue;
+
+/** Finds all that is wrong with a connector's settings, and puts each fault on the key to change. */
+public final class Validation {
+
+    private Validation() {}
+
+    public static Config of(Map<String, String> given) {
+        ConfigDef definition = SinkDefinition.create();
+        Map<String, ConfigValue> results = definition.validateAll(given);
+        Map<String, Object> valid = new HashMap<>();
+        results.forEach((key, result) -> {
+            if (result.errorMessages().isEmpty()) {
+                valid.put(key, result.value());
+            }
+        });
+        Map<String, String> problems = conflicts(given, valid);
+        problems.putAll(UnknownKeys.problems(given.keySet(), definition.names()));
+        addTooLargeBuffer(valid, problems);
+        if (problems.isEmpty() && valid.size() == results.size()) {
+            addUnreachable(new SinkConfig(given), problems);
+        }
+        problems.forEach(
+                (key, problem) -> Objects.requireNonNull(results.get(key)).addErrorMessage(problem));
+        List<ConfigValue> all = new ArrayList<>(results.values());
+        all.addAll(ConverterCheck.faults(given));
+        return new Config(all);
+    }
+
+    /** @param values the parsed value of each setting that is valid by itself */
+    static Map<String, String> conflicts(Map<String, String> given, Map<String, ?> values) {
+        Map<String, String> problems = new LinkedHashMap<>(S3Settings.problems(new HashMap<>(values)));
+        problems.putAll(new CsvSettings(given::get).problems());
+        if (is(values, Keys.COMPRESSION, "snappy")
+                && (is(values, Keys.FORMAT, "csv") || is(values, Keys.FORMAT, "json"))) {
+            problems.put(Keys.COMPRESSION, "snappy is for Parquet only. Use gzip, zstd or none.");
+        }
+        if (values.get(Keys.PARTITION_BY) instanceof List<?> levels) {
+            if (levels.isEmpty() && is(values, Keys.LAYOUT, "partitioned")) {
+                problems.put(Keys.PARTITION_BY, "layout=partitioned needs it, for example day(@timestamp).");
+            } else if (!levels.isEmpty() && is(values, Keys.LAYOUT, "landing")) {
+                problems.put(
+                        Keys.PARTITION_BY,
+                        "It has no effect in the landing layout. Set layout=partitioned, or remove it.");
+            }
+        }
+        String tasks = Objects.requireNonNullElse(given.get("tasks.max"), "1");
+        if (Boolean.FALSE.equals(values.get(S3Settings.CONDITIONAL_WRITES))
+                && !tasks.trim().equals("1")) {
+            problems.put(
+                    S3Settings.CONDITIONAL_WRITES,
+                    "Without conditional writes, two tasks would lose or repeat records. Set tasks.max=1, or remove it.");
+        }
+        return problems;
+    }
+
+    private static boolean is(Map<String, ?> values, String key, String choice) {
+        return values.get(key) instanceof String value && value.equalsIgnoreCase(choice);
+    }
+
+    private static void addTooLargeBuffer(Map<String, ?> values, Map<String, String> problems) {
+        long heap = Runtime.getRuntime().maxMemory();
+        if (values.get(Keys.BUFFER_MEMORY) instanceof String size && Parsers.size(size) >= heap) {
+            problems.put(
+                    Keys.BUFFER_MEMORY,
+                    "It is more than this worker's whole heap of " + (heap >> 20) + " MiB. Lower it, or raise -Xmx.");
+        }
+    }
+
+    private static void addUnreachable(SinkConfig config, Map<String, String> problems) {
+        try (ObjectStore store = config.openStore()) {
+            Stores.checkAccess(store);
+        } catch (StoreException e) {
+            problems.put(Keys.TARGET_URL, String.valueOf(e.getMessage()));
+        }
+        Path existing = config.nearestToBufferDir();
+
+        if (existing != null && !(Files.isDirectory(existing) && Files.isWritable(existing))) {
+            problems.put(
+                    Keys.BUFFER_DIR, existing + " is not a folder that the worker can write to. Name one that is.");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.landfall.sink.runtime;
+
+import dev.landfall.table.Source;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.ObjLongConsumer;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.ErrantRecordReporter;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the records that cannot land to Connect, and holds their offsets until it has stored them. */
+final class DeadLetters {
+
+    private record Letter(Source source, long offset, Future<Void> stored) {}
+
+    private final @Nullable ErrantRecordReporter reporter;
+    private final Deque<Letter> waiting = new ArrayDeque<>();
+    private long sent;
+
+    DeadLetters(@Nullable ErrantRecordReporter reporter) {
+        this.reporter = reporter;
+    }
+
+    static String place(Source source, long offset) {
+        return "topic " + source.topic() + ", partition " + source.partition() + ", offset " + offset;
+    }
+
+    void send(SinkRecord record, Source source, String reason) {
+        String message = "Cannot land the record at " + place(source, record.originalKafkaOffset()) + ": " + reason;
+        if (reporter == null) {
+            throw new DataException(message + ". To set such records aside, set errors.tolerance=all and"
+                    + " errors.deadletterqueue.topic.name.");
+        }
+        waiting.add(
+                new Letter(source, record.originalKafkaOffset(), reporter.report(record, new DataException(message))));
+        sent++;
+    }
+
+    long sent() {
+        return sent;
+    }
+
+    /** How many of the first letters are stored. Throws if one could not be. */
+    long acknowledged() {
+        while (!waiting.isEmpty() && waiting.element().stored().isDone()) {
+            Letter letter = waiting.element();
+            try {
+                letter.stored().get();
+            } catch (ExecutionException e) {
+                throw new ConnectException(
+                        "The dead-letter queue did not take the record at " + place(letter.source(), letter.offset())
+                                + " (" + e.getCause() + "). Fix that and restart the task; nothing is lost.",
+                        e);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                break;
+            }
+            waiting.remove();
+        }
+        return sent - waiting.size();
+    }
+
+    void forEachHeldOffset(ObjLongConsumer<Source> visitor) {
+        waiting.forEach(letter -> visitor.accept(letter.source(), letter.offset()));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.landfall.sink.runtime;
+
+import dev.landfall.base.Clock;
+import dev.landfall.store.ObjectStore;
+
+/** All that a task does not decide for itself: the store, time, chance and threads. A simulation replaces it. */
+public interface Environment extends Clock {
+
+    /** Kinds of background work, none of which may wait behind another. */
+    enum Work {
+        /** Mostly waits for the store. */
+        SMALL_BATCH(8),
+        /** Needs a processor, and memory for a row group and an upload. */
+        LARGE_BATCH(2),
+        /** Reads and writes the connector's state. */
+        STATE(1),
+        SWEEP(1);
+
+        final int threads;
+
+        Work(int threads) {
+            this.threads = threads;
+        }
+    }
+
+    ObjectStore store();
+
+    /** A clock that goes only while the calling thread is not running on a processor. */
+    long threadIdleMillis();
+
+    /** Runs a job in the background, unless the task has stopped. The job catches what it throws. */
+    void run(Work kind, Runnable job);
+
+    /** Ends all background work at its next {@link #sleep}, then closes the store. Returns soon either way. */
+    void stop();
+}

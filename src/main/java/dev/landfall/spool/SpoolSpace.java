@@ -1,0 +1,148 @@
+package dev.landfall.spool;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The memory and disk that one task's spools share. For the task's thread alone, but for the two gauges. */
+public final class SpoolSpace implements AutoCloseable {
+    static final int FULL_CHUNK_BYTES = 1 << 18;
+
+    public static final long DISK_RESERVE_BYTES = 1L << 30;
+
+    private final long memoryBudget;
+    private final long diskBudget;
+    private final Path parent;
+    private final Set<Spool> spools = new LinkedHashSet<>();
+    private final Deque<byte[]> spareChunks = new ArrayDeque<>();
+    private @Nullable SpoolFolder folder;
+    private volatile long memoryBytes;
+    private volatile long diskBytes;
+    private long nextSpillAt;
+
+    public SpoolSpace(long memoryBudget, long diskBudget, Path parent) {
+        this.memoryBudget = memoryBudget;
+        this.diskBudget = diskBudget;
+        this.parent = parent;
+        this.nextSpillAt = memoryBudget;
+    }
+
+    /** Deletes what tasks that died have left in this space's parent folder. */
+    public void deleteAbandoned() {
+        SpoolFolder.deleteAbandoned(parent);
+    }
+
+    public Spool newSpool() {
+        Spool spool = new Spool(this);
+        spools.add(spool);
+        return spool;
+    }
+
+    /** Moves the largest spools to disk if memory is over its budget. Cheap enough to call for each record. */
+    public void spillIfNeeded() {
+        if (memoryBytes > nextSpillAt) {
+            spill();
+        }
+    }
+
+    /** Whether memory is over its budget and the disk takes no more. */
+    public boolean isFull() {
+        if (memoryBytes > memoryBudget) {
+            spill();
+        }
+        return memoryBytes > memoryBudget;
+    }
+
+    private void spill() {
+        record Candidate(Spool spool, long bytes) {}
+        try {
+            long room = Math.min(diskBudget - diskBytes, SpoolFolder.freeBytes(parent) - DISK_RESERVE_BYTES);
+            List<Candidate> largestFirst = spools.stream()
+                    .map(spool -> new Candidate(spool, spool.spillableBytes()))
+                    .sorted(Comparator.comparingLong(Candidate::bytes).reversed())
+                    .toList();
+            for (Candidate candidate : largestFirst) {
+                if (memoryBytes > memoryBudget / 2 && candidate.bytes() <= room) {
+                    candidate.spool().spill();
+                    room -= candidate.bytes();
+                }
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        // Spools that are being read stay in memory. Without this margin each new record would then cause a write.
+        nextSpillAt = Math.max(memoryBudget, memoryBytes + memoryBudget / 8);
+    }
+
+    public long memoryBytes() {
+        return memoryBytes;
+    }
+
+    public long diskBytes() {
+        return diskBytes;
+    }
+
+    byte[] allocate(int capacity) {
+        memoryBytes += capacity;
+        if (capacity == FULL_CHUNK_BYTES && !spareChunks.isEmpty()) {
+            return spareChunks.pop();
+        }
+        trimSpareChunks();
+        return new byte[capacity];
+    }
+
+    /** Full chunks are kept for reuse: they live long enough for the collector to copy each new one several times. */
+    void free(byte[] chunk) {
+        memoryBytes -= chunk.length;
+        if (chunk.length == FULL_CHUNK_BYTES) {
+            spareChunks.push(chunk);
+            trimSpareChunks();
+        }
+    }
+
+    private void trimSpareChunks() {
+        while (!spareChunks.isEmpty() && memoryBytes + (long) spareChunks.size() * FULL_CHUNK_BYTES > memoryBudget) {
+            spareChunks.pop();
+        }
+    }
+
+    void accountDisk(long change) {
+        diskBytes += change;
+    }
+
+    void forget(Spool spool) {
+        spools.remove(spool);
+        nextSpillAt = memoryBudget;
+        if (spools.isEmpty()) {
+            spareChunks.clear();
+        }
+    }
+
+    Path newFile() throws IOException {
+        if (folder == null) {
+            folder = SpoolFolder.create(parent);
+        }
+        return folder.newFile();
+    }
+
+    UncheckedIOException failure(IOException cause) {
+        return new UncheckedIOException(
+                "Cannot buffer rows in " + parent + " (" + cause + "). Free space there or point buffer.dir at a"
+                        + " writable disk, then restart the task; nothing is lost.",
+                cause);
+    }
+
+    @Override
+    public void close() {
+        if (folder != null) {
+            folder.delete();
+        }
+    }
+}

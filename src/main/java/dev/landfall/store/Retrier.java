@@ -1,0 +1,88 @@
+package dev.landfall.store;
+
+import dev.landfall.base.Clock;
+import dev.landfall.base.LandingException;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Repeats store calls through an outage, with random waits that grow. Thread-safe. */
+public final class Retrier {
+    private static final Logger LOG = LoggerFactory.getLogger(Retrier.class);
+    private static final long FIRST_WAIT_MILLIS = 50;
+    private static final long LONGEST_WAIT_MILLIS = 5_000;
+    private static final long WARN_EVERY_MILLIS = 30_000;
+
+    private final Clock clock;
+    private final long outageTimeoutMillis;
+    private final LongAdder retries = new LongAdder();
+    private volatile long nextWarningMillis;
+
+    public Retrier(Clock clock, long outageTimeoutMillis) {
+        this.clock = clock;
+        this.outageTimeoutMillis = outageTimeoutMillis;
+    }
+
+    /** The tries of one request. */
+    public final class Tries {
+        private long firstFailureMillis = -1;
+        private int count;
+
+        /** Waits for the next try, or throws if there is to be none. */
+        public void failed(StoreException fault) {
+            long now = clock.nowMillis();
+            if (!fault.isRetryable()) {
+                throw new LandingException(
+                        fault.getMessage() + " Restart the task once that is fixed; nothing is lost.", fault);
+            }
+            if (firstFailureMillis < 0) {
+                firstFailureMillis = now;
+            }
+            if (now - firstFailureMillis >= outageTimeoutMillis) {
+                throw new LandingException(
+                        "The target has been failing for longer than store.outage.timeout.ms (" + outageTimeoutMillis
+                                + "): " + fault.getMessage() + " Restart the task once it is back; nothing is lost.",
+                        fault);
+            }
+            retries.increment();
+            if (now >= nextWarningMillis) {
+                nextWarningMillis = now + WARN_EVERY_MILLIS;
+                LOG.warn("The target is failing; retrying: {}", fault.getMessage());
+            }
+            pause();
+        }
+
+        public void pause() {
+            long longest = Math.min(LONGEST_WAIT_MILLIS, FIRST_WAIT_MILLIS << Math.min(count++, 10));
+            clock.sleep(1 + Math.floorMod(clock.randomLong(), longest));
+        }
+    }
+
+    public Tries tries() {
+        return new Tries();
+    }
+
+    /** For requests that are safe to repeat while an earlier try may yet take effect. */
+    public <T> T get(Supplier<T> request) {
+        Tries tries = new Tries();
+        while (true) {
+            try {
+                return request.get();
+            } catch (StoreException e) {
+                tries.failed(e);
+            }
+        }
+    }
+
+    public void run(Runnable request) {
+        get(() -> {
+            request.run();
+            return true;
+        });
+    }
+
+    public long retries() {
+        return retries.sum();
+    }
+}

@@ -1,0 +1,408 @@
+package dev.landfall.store.s3;
+
+import dev.landfall.base.Digests;
+import dev.landfall.store.Keys;
+import dev.landfall.store.ObjectStore;
+import dev.landfall.store.StoreException;
+import dev.landfall.store.StoreUrl;
+import dev.landfall.store.Upload;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CopyObjectRequest;
+import software.amazon.awssdk.services.s3.model.ListMultipartUploadsResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.MetadataDirective;
+import software.amazon.awssdk.services.s3.model.MultipartUpload;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.services.s3.model.S3Object;
+import software.amazon.awssdk.services.s3.model.TaggingDirective;
+
+/** Objects under a prefix of a bucket. A version is an ETag. Below, a {@code path} is a key with the prefix. */
+public final class S3Store implements ObjectStore {
+    private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration COPY_TIMEOUT = Duration.ofMinutes(15);
+    private static final Duration ABORT_TIMEOUT = Duration.ofMinutes(1);
+
+    /** How the store takes an ETag in {@code If-Match}. Ceph and DigitalOcean Spaces refuse the quotes that they send. */
+    private enum EtagForm {
+        UNKNOWN,
+        AS_SENT,
+        BARE
+    }
+
+    private final String bucket;
+    private final String prefix;
+    private final S3Settings settings;
+    private final S3Connection connection;
+    private final boolean amazon;
+    private volatile boolean conditionalCopy;
+    private volatile EtagForm etagForm;
+
+    public S3Store(StoreUrl.Bucket root, S3Settings settings) {
+        this(root, settings, settings.text(S3Settings.ENDPOINT) == null && !S3Connection.hasAmbientEndpoint());
+    }
+
+    /** @param amazon whether the server is known to have conditional copy and the newer checksums */
+    S3Store(StoreUrl.Bucket root, S3Settings settings, boolean amazon) {
+        this.bucket = root.name();
+        this.prefix = root.prefix();
+        this.settings = settings;
+        this.connection = new S3Connection(settings);
+        this.amazon = amazon;
+        this.conditionalCopy = settings.conditionalWrites();
+        this.etagForm = amazon ? EtagForm.AS_SENT : EtagForm.UNKNOWN;
+    }
+
+    @Override
+    public String location() {
+        return prefix.isEmpty() ? bucket : bucket + "/" + prefix.substring(0, prefix.length() - 1);
+    }
+
+    /** Lists, because a HEAD's reply names no cause and a policy may allow only the prefix. */
+    public void checkAccess() {
+        call(
+                "list",
+                prefix,
+                s3 -> s3.listObjectsV2(request -> request.bucket(bucket)
+                        .prefix(prefix)
+                        .delimiter("/")
+                        .maxKeys(1)
+                        .overrideConfiguration(limits -> limits.apiCallTimeout(CHECK_TIMEOUT))));
+    }
+
+    @Override
+    public @Nullable Versioned read(String key) {
+        try (S3Download download = open(key)) {
+            return download == null ? null : new Versioned(download.readAllBytes(), download.etag());
+        } catch (IOException e) {
+            throw StoreException.retryable("Cannot read " + url(path(key)) + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public @Nullable S3Download open(String key) {
+        String path = path(key);
+        try {
+            return new S3Download(
+                    connection
+                            .client()
+                            .getObject(request -> request.bucket(bucket).key(path)),
+                    url(path));
+        } catch (RuntimeException e) {
+            if (e instanceof S3Exception reply && S3Faults.isNoSuchKey(reply)) {
+                return null;
+            }
+            throw S3Faults.translate("read " + url(path), e);
+        }
+    }
+
+    @Override
+    public void list(String folder, Consumer<Entry> visitor) {
+        forEachPage(folder, null, page -> {
+            for (S3Object object : page.contents()) {
+                boolean folderMarker = object.key().endsWith("/");
+                if (!folderMarker) {
+                    visitor.accept(entry(object.key(), object.size(), object.lastModified()));
+                }
+            }
+        });
+    }
+
+    @Override
+    public List<String> folders(String folder) {
+        int start = prefix.length() + folder.length();
+        List<String> names = new ArrayList<>();
+        forEachPage(
+                folder,
+                "/",
+                page -> page.commonPrefixes().stream()
+                        .map(child ->
+                                child.prefix().substring(start, child.prefix().length() - 1))
+                        .filter(Keys::isWellFormed)
+                        .forEach(names::add));
+        names.sort(null);
+        return names;
+    }
+
+    @Override
+    public Upload upload(String key) {
+        return new S3Upload(this, path(key));
+    }
+
+    @Override
+    public boolean createIfAbsent(String key, byte[] content, Attributes attributes) {
+        return putIf(key, null, content, attributes);
+    }
+
+    @Override
+    public boolean compareAndSwap(String key, @Nullable String version, byte[] content) {
+        return putIf(key, version, content, Attributes.STATE);
+    }
+
+    @Override
+    public CopyResult copyIfAbsent(String from, String to, Attributes attributes) {
+        boolean conditional = conditionalCopy;
+        String tagging = attributes.published() ? settings.tagging() : null;
+        CopyObjectRequest request = CopyObjectRequest.builder()
+                .sourceBucket(bucket)
+                .sourceKey(path(from))
+                .destinationBucket(bucket)
+                .destinationKey(path(to))
+                .ifNoneMatch(conditional ? "*" : null)
+                .metadataDirective(MetadataDirective.REPLACE)
+                .contentType(attributes.contentType())
+                .serverSideEncryption(settings.encryption())
+                .ssekmsKeyId(settings.text(S3Settings.KMS_KEY))
+                .storageClass(attributes.published() ? settings.storageClass() : null)
+                .taggingDirective(tagging == null ? null : TaggingDirective.REPLACE)
+                .tagging(tagging)
+                .overrideConfiguration(limits -> limits.apiCallTimeout(COPY_TIMEOUT))
+                .build();
+        // Other stores may ignore the condition without a word.
+        if (!(amazon && conditional) && exists(to)) {
+            return CopyResult.TARGET_EXISTS;
+        }
+        try {
+            connection.client().copyObject(request);
+            return CopyResult.COPIED;
+        } catch (RuntimeException e) {
+            if (e instanceof S3Exception reply && S3Faults.isNoSuchKey(reply)) {
+                return CopyResult.SOURCE_MISSING;
+            }
+            if (e instanceof S3Exception reply && S3Faults.isConditionFailed(reply)) {
+                return CopyResult.TARGET_EXISTS;
+            }
+            // SeaweedFS calls a missing source an invalid argument. Only a read's "no such key" proves it gone.
+            if (e instanceof S3Exception reply && S3Faults.code(reply).equals("InvalidArgument") && !isReadable(from)) {
+                return CopyResult.SOURCE_MISSING;
+            }
+            if (conditional && S3Faults.isNotImplemented(e)) {
+                conditionalCopy = false;
+                return copyIfAbsent(from, to, attributes);
+            }
+            throw S3Faults.translate("copy " + url(path(from)) + " to " + url(path(to)), e);
+        }
+    }
+
+    @Override
+    public void delete(String key) {
+        String path = path(key);
+        callUnless(
+                "NoSuchKey",
+                "delete",
+                path,
+                s3 -> s3.deleteObject(request -> request.bucket(bucket).key(path)));
+    }
+
+    @Override
+    public void listUnfinishedUploads(String folder, Consumer<Entry> visitor) {
+        unfinished(folder).forEach(upload -> visitor.accept(entry(upload.key(), 0, upload.initiated())));
+    }
+
+    @Override
+    public void abortUploads(String folder) {
+        unfinished(folder).forEach(upload -> abort(upload.key(), upload.uploadId(), ABORT_TIMEOUT));
+    }
+
+    @Override
+    public void close() {
+        connection.close();
+    }
+
+    String bucket() {
+        return bucket;
+    }
+
+    S3Settings settings() {
+        return settings;
+    }
+
+    boolean isAmazon() {
+        return amazon;
+    }
+
+    String url(String path) {
+        return "s3://" + bucket + "/" + path;
+    }
+
+    <T> T call(String action, String path, Function<S3Client, T> request) {
+        try {
+            return request.apply(connection.client());
+        } catch (RuntimeException e) {
+            throw S3Faults.translate(action + " " + url(path), e);
+        }
+    }
+
+    void abort(String path, String uploadId, Duration timeout) {
+        callUnless(
+                "NoSuchUpload",
+                "abort the upload of",
+                path,
+                s3 -> s3.abortMultipartUpload(request -> request.bucket(bucket)
+                        .key(path)
+                        .uploadId(uploadId)
+                        .overrideConfiguration(limits -> limits.apiCallTimeout(timeout))));
+    }
+
+    PutObjectRequest.Builder putRequest(String path, Attributes attributes) {
+        return PutObjectRequest.builder()
+                .bucket(bucket)
+                .key(path)
+                .contentType(attributes.contentType())
+                .serverSideEncryption(settings.encryption())
+                .ssekmsKeyId(settings.text(S3Settings.KMS_KEY))
+                .storageClass(attributes.published() ? settings.storageClass() : null)
+                .tagging(attributes.published() ? settings.tagging() : null);
+    }
+
+    private boolean putIf(String key, @Nullable String version, byte[] content, Attributes attributes) {
+        String path = path(key);
+        PutObjectRequest.Builder request = putRequest(path, attributes);
+        if (amazon) {
+            request.checksumSHA256(S3Upload.base64(Digests.sha256().digest(content)));
+        } else {
+            request.contentMD5(S3Upload.base64(Digests.md5().digest(content)));
+        }
+        if (settings.conditionalWrites()) {
+            return version == null
+                    ? put(request.ifNoneMatch("*").build(), content)
+                    : putIfMatch(key, version, request, content);
+        }
+        // With no help from the store, at least the threads of this JVM take turns.
+        synchronized (("dev.landfall.lock " + url(path)).intern()) {
+            Versioned current = read(key);
+            boolean expected =
+                    current == null ? version == null : current.version().equals(version);
+            return expected && put(request.build(), content);
+        }
+    }
+
+    /** The first swap that succeeds settles the ETag's form. */
+    private boolean putIfMatch(String key, String etag, PutObjectRequest.Builder request, byte[] content) {
+        String bare = etag.replace("\"", "");
+        EtagForm known = etagForm;
+        if (known != EtagForm.UNKNOWN) {
+            return put(request.ifMatch(known == EtagForm.BARE ? bare : etag).build(), content);
+        }
+        if (put(request.ifMatch(etag).build(), content)) {
+            etagForm = EtagForm.AS_SENT;
+            return true;
+        }
+        // A real conflict is not tried bare: a store that cannot parse that form might write unconditionally.
+        Versioned current = read(key);
+        if (current == null
+                || !current.version().equals(etag)
+                || !put(request.ifMatch(bare).build(), content)) {
+            return false;
+        }
+        etagForm = EtagForm.BARE;
+        return true;
+    }
+
+    private boolean put(PutObjectRequest request, byte[] content) {
+        return call("write", request.key(), s3 -> {
+            try {
+                s3.putObject(request, RequestBody.fromBytes(content));
+                return true;
+            } catch (S3Exception e) {
+                if (S3Faults.isConditionFailed(e) || (request.ifMatch() != null && S3Faults.isNoSuchKey(e))) {
+                    return false;
+                }
+                throw e;
+            }
+        });
+    }
+
+    private boolean exists(String key) {
+        String path = path(key);
+        return call("look for", path, s3 -> {
+            try {
+                s3.headObject(request -> request.bucket(bucket).key(path));
+                return true;
+            } catch (S3Exception e) {
+                if (e.statusCode() == 404) {
+                    return false;
+                }
+                // A HEAD's reply has no body, so an expired token looks like a refusal. A GET's tells them apart.
+                return isReadable(key);
+            }
+        });
+    }
+
+    private boolean isReadable(String key) {
+        try (S3Download download = open(key)) {
+            return download != null;
+        }
+    }
+
+    private void callUnless(String harmlessCode, String action, String path, Consumer<S3Client> request) {
+        try {
+            request.accept(connection.client());
+        } catch (RuntimeException e) {
+            if (!(e instanceof S3Exception reply && S3Faults.code(reply).equals(harmlessCode))) {
+                throw S3Faults.translate(action + " " + url(path), e);
+            }
+        }
+    }
+
+    /** The visitor runs outside {@link #call}, so that its own exceptions pass through unchanged. */
+    private void forEachPage(String folder, @Nullable String delimiter, Consumer<ListObjectsV2Response> visitor) {
+        String path = prefix + Keys.checkFolder(folder);
+        Iterator<ListObjectsV2Response> pages = call(
+                "list",
+                path,
+                s3 -> s3.listObjectsV2Paginator(
+                                request -> request.bucket(bucket).prefix(path).delimiter(delimiter))
+                        .iterator());
+        while (pages.hasNext()) {
+            visitor.accept(call("list", path, s3 -> pages.next()));
+        }
+    }
+
+    private List<MultipartUpload> unfinished(String folder) {
+        String path = prefix + Keys.checkFolder(folder);
+        return call("list the uploads of", path, s3 -> {
+            List<MultipartUpload> ofBucket = amazon ? null : uploadsOfBucket(s3);
+            Stream<MultipartUpload> uploads = ofBucket != null
+                    ? ofBucket.stream()
+                    : s3
+                            .listMultipartUploadsPaginator(
+                                    request -> request.bucket(bucket).prefix(path))
+                            .uploads()
+                            .stream();
+            return uploads.filter(upload -> upload.key().startsWith(path)).toList();
+        });
+    }
+
+    /** MinIO lists uploads only for a whole key or for no prefix. Null if that is refused, or is more than a page. */
+    private @Nullable List<MultipartUpload> uploadsOfBucket(S3Client s3) {
+        try {
+            ListMultipartUploadsResponse page =
+                    s3.listMultipartUploads(request -> request.bucket(bucket).prefix(""));
+            return Boolean.TRUE.equals(page.isTruncated()) ? null : page.uploads();
+        } catch (S3Exception refused) {
+            return null;
+        }
+    }
+
+    /** Some stores give no time for an upload. It then counts as new. */
+    private Entry entry(String path, long size, @Nullable Instant modified) {
+        long millis = modified == null ? System.currentTimeMillis() : modified.toEpochMilli();
+        return new Entry(path.substring(prefix.length()), size, millis);
+    }
+
+    private String path(String key) {
+        return prefix + Keys.check(key);
+    }
+}

@@ -1,0 +1,178 @@
+package dev.landfall.store.s3;
+
+import dev.landfall.base.Digests;
+import dev.landfall.store.ObjectStore;
+import dev.landfall.store.StoreException;
+import dev.landfall.store.Upload;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.model.ChecksumAlgorithm;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+
+/**
+ * One PUT up to 8 MiB, a multipart upload beyond. It holds one part at a time.
+ *
+ * <p>The store checks every request's body. Amazon S3 is given the SHA-256 that is computed anyway, or a part's CRC-32.
+ * Other stores are given Content-MD5, which all of them know.
+ */
+final class S3Upload extends Upload {
+    private static final ObjectStore.Attributes STAGED = new ObjectStore.Attributes("application/octet-stream", false);
+    private static final Duration ABORT_TIMEOUT = Duration.ofSeconds(3);
+
+    private final S3Store store;
+    private final String key;
+    private final PartBuffer part = new PartBuffer();
+    private final MessageDigest sha256 = Digests.sha256();
+    private final List<CompletedPart> sent = new ArrayList<>();
+    private final byte[] single = new byte[1];
+    private @Nullable String uploadId;
+    private long bytes;
+    private boolean ended;
+
+    /** {@code key} includes the store's prefix. */
+    S3Upload(S3Store store, String key) {
+        this.store = store;
+        this.key = key;
+    }
+
+    @Override
+    public void write(int value) {
+        single[0] = (byte) value;
+        write(single, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] source, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, source.length);
+        checkOpen();
+        for (int done = 0; done < length; ) {
+            if (part.size() == PartBuffer.CAPACITY) {
+                ended = true; // Stays so if the part fails: an upload with a hole must never finish.
+                sendPart();
+                ended = false;
+            }
+            done += part.add(source, offset + done, length - done);
+        }
+        bytes += length;
+    }
+
+    @Override
+    public Stored finish() {
+        checkOpen();
+        ended = true;
+        byte[] hash = uploadId == null ? putWhole() : complete();
+        part.release();
+        return new Stored(bytes, HexFormat.of().formatHex(hash));
+    }
+
+    @Override
+    public void close() {
+        ended = true;
+        part.release();
+        String unfinished = uploadId;
+        uploadId = null;
+        if (unfinished != null) {
+            try {
+                store.abort(key, unfinished, ABORT_TIMEOUT);
+            } catch (StoreException e) {
+                // It stays listed as unfinished, and the sweep aborts it.
+            }
+        }
+    }
+
+    private void checkOpen() {
+        if (ended) {
+            throw StoreException.retryable("The upload of " + store.url(key) + " has ended.", null);
+        }
+    }
+
+    private byte[] putWhole() {
+        part.forEachBlock((block, length) -> sha256.update(block, 0, length));
+        byte[] hash = sha256.digest();
+        PutObjectRequest.Builder request = store.putRequest(key, STAGED);
+        if (store.isAmazon()) {
+            request.checksumSHA256(base64(hash));
+        } else {
+            request.contentMD5(partMd5());
+        }
+        store.call("write", key, s3 -> s3.putObject(request.build(), part.body(STAGED.contentType())));
+        return hash;
+    }
+
+    private byte[] complete() {
+        sendPart();
+        store.call(
+                "finish the upload of",
+                key,
+                s3 -> s3.completeMultipartUpload(request -> request.bucket(store.bucket())
+                        .key(key)
+                        .uploadId(uploadId)
+                        .multipartUpload(upload -> upload.parts(sent))));
+        uploadId = null;
+        return sha256.digest();
+    }
+
+    private void sendPart() {
+        boolean amazon = store.isAmazon();
+        if (uploadId == null) {
+            uploadId = store.call(
+                            "start the upload of",
+                            key,
+                            s3 -> s3.createMultipartUpload(request -> request.bucket(store.bucket())
+                                    .key(key)
+                                    .contentType(STAGED.contentType())
+                                    .checksumAlgorithm(amazon ? ChecksumAlgorithm.CRC32 : null)
+                                    .serverSideEncryption(store.settings().encryption())
+                                    .ssekmsKeyId(store.settings().text(S3Settings.KMS_KEY))))
+                    .uploadId();
+        }
+        part.forEachBlock((block, length) -> sha256.update(block, 0, length));
+        int number = sent.size() + 1;
+        String crc32 = amazon ? partCrc32() : null;
+        String md5 = amazon ? null : partMd5();
+        String etag = store.call(
+                        "upload a part of",
+                        key,
+                        s3 -> s3.uploadPart(
+                                request -> request.bucket(store.bucket())
+                                        .key(key)
+                                        .uploadId(uploadId)
+                                        .partNumber(number)
+                                        .checksumCRC32(crc32)
+                                        .contentMD5(md5),
+                                part.body(STAGED.contentType())))
+                .eTag();
+        sent.add(CompletedPart.builder()
+                .partNumber(number)
+                .eTag(etag)
+                .checksumCRC32(crc32)
+                .build());
+        part.reset();
+    }
+
+    private String partMd5() {
+        MessageDigest md5 = Digests.md5();
+        part.forEachBlock((block, length) -> md5.update(block, 0, length));
+        return base64(md5.digest());
+    }
+
+    private String partCrc32() {
+        CRC32 crc = new CRC32();
+        part.forEachBlock((block, length) -> crc.update(block, 0, length));
+        return base64(
+                ByteBuffer.allocate(Integer.BYTES).putInt((int) crc.getValue()).array());
+    }
+
+    static String base64(byte[] hash) {
+        return Base64.getEncoder().encodeToString(hash);
+    }
+}

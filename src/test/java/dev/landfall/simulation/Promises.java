@@ -1,0 +1,120 @@
+package dev.landfall.simulation;
+
+import dev.landfall.table.PathNames;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Watches a simulated target from outside, as a loader would, and throws when a promise of delivery is broken. */
+final class Promises {
+    /** A column that a flat table has beside its key. */
+    static final String OTHER_COLUMN = "other";
+
+    private static final Pattern ROW = Pattern.compile("<[\\d:]+>");
+
+    private final boolean ordered;
+    private final Luck luck;
+    private final Map<String, String> firstContent = new HashMap<>();
+    private final Map<String, String> newestOfFolder = new HashMap<>();
+    private final Map<String, String> tableOfRow = new HashMap<>();
+    private final Set<String> unknowable = new HashSet<>();
+    private final Set<String> landed = new HashSet<>();
+    private final Set<String> published = new HashSet<>();
+
+    Promises(boolean ordered, Luck luck) {
+        this.ordered = ordered;
+        this.luck = luck;
+    }
+
+    /** What a row says of itself. {@code era} counts the resets of its partition, after each of which it lands anew. */
+    static String rowId(int partition, int offset, int half, int era) {
+        return "<" + partition + ":" + offset + ":" + half + ":" + era + ">";
+    }
+
+    /** @param table null if some task read the row's record without a way to know its table */
+    void expect(String rowId, String table) {
+        if (table == null) {
+            unknowable.add(rowId);
+        } else {
+            tableOfRow.put(rowId, table);
+        }
+    }
+
+    boolean isExpected(String rowId) {
+        return tableOfRow.containsKey(rowId) && !unknowable.contains(rowId);
+    }
+
+    boolean isPublished(String rowId) {
+        return published.contains(rowId);
+    }
+
+    String newestIn(String folder) {
+        return newestOfFolder.get(folder);
+    }
+
+    void appeared(String key, byte[] bytes) {
+        String content = new String(bytes, StandardCharsets.UTF_8);
+        String earlier = firstContent.putIfAbsent(key, content);
+        if (earlier != null) {
+            require(earlier.equals(content), "2: one name has two contents", key);
+            luck.note("a removed file came back");
+        } else if (key.endsWith(".dfm")) {
+            dfmAppeared(key, content);
+        } else {
+            dataAppeared(key, content);
+        }
+    }
+
+    private void dfmAppeared(String key, String dfm) {
+        String data = firstContent.get(key.replace("/_", "/").replace(".dfm", ".csv"));
+        require(data != null, "3: a .dfm came before its data", key);
+        String sha256 = HexFormat.of().formatHex(PathNames.sha256(data.getBytes(StandardCharsets.UTF_8)));
+        List<String> rows = rows(data);
+        require(
+                dfm.contains(sha256) && dfm.contains("\"recordCount\": " + rows.size() + ","),
+                "2: a .dfm describes another file",
+                key);
+        published.addAll(rows);
+    }
+
+    private void dataAppeared(String key, String content) {
+        String previous = newestOfFolder.put(key.substring(0, key.lastIndexOf('/')), key);
+        require(
+                !ordered
+                        || previous == null
+                        || (previous.compareTo(key) < 0 && firstContent.containsKey(previous.replace(".csv", ".dfm"))),
+                "4: files came out of order",
+                key);
+        for (String row : rows(content)) {
+            require(landed.add(row), "1: a row landed twice", row);
+            if (isExpected(row)) {
+                require(
+                        key.matches(tableOfRow.get(row) + "(__ct)?/.*"),
+                        "of tables: a row landed in another",
+                        row + " in " + key);
+                require(
+                        content.contains(OTHER_COLUMN),
+                        "of versions: a delete made one of its key alone",
+                        row + " in " + key);
+            }
+        }
+    }
+
+    private static List<String> rows(String content) {
+        List<String> rows = new ArrayList<>();
+        ROW.matcher(content).results().forEach(row -> rows.add(row.group()));
+        return rows;
+    }
+
+    static void require(boolean kept, String promise, Object detail) {
+        if (!kept) {
+            throw new AssertionError("promise " + promise + ": " + detail);
+        }
+    }
+}

@@ -1,0 +1,337 @@
+package dev.landfall.simulation;
+
+import static dev.landfall.simulation.SimulatedTopic.LENGTH;
+import static dev.landfall.simulation.SimulatedTopic.PARTITIONS;
+
+import dev.landfall.commit.ConnectorState;
+import dev.landfall.sink.config.SinkConfig;
+import dev.landfall.sink.runtime.Environment;
+import dev.landfall.sink.runtime.Landing;
+import dev.landfall.sink.runtime.TaskMetrics;
+import dev.landfall.store.ObjectStore;
+import dev.landfall.store.Retrier;
+import dev.landfall.store.Target;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.sink.SinkRecord;
+
+/**
+ * One seeded schedule: the real batching and commit code of several tasks, between a stand-in for Connect and Kafka and
+ * a store that fails. Faults stop after a while, and then everything must land and staging must empty.
+ */
+final class Simulation {
+    private static final int UNASSIGNED = -1;
+    private static final int STEPS_TO_RECOVER = 30_000;
+
+    private final Luck luck;
+    private final Scheduler scheduler;
+    private final Promises promises;
+    private final FaultyStore store;
+    private final SimulatedTopic topic;
+    private final SinkConfig config;
+    private final int taskCount;
+    private final int faultySteps;
+    private final List<Task> tasks = new ArrayList<>();
+    private final Task[] owners = new Task[PARTITIONS];
+    private final int[] committed = new int[PARTITIONS];
+    private final int[] eraStarts = new int[PARTITIONS];
+    private final int[] eras = new int[PARTITIONS];
+    private final Set<String> deadLettered = new HashSet<>();
+    private int step;
+
+    Simulation(long seed, Map<String, Long> tally) {
+        luck = new Luck(seed, tally);
+        scheduler = new Scheduler(luck.random);
+        boolean partitioned = luck.chance(0.25);
+        promises = new Promises(!partitioned, luck);
+        store = new FaultyStore(scheduler, luck, promises);
+        topic = luck.chance(0.5) ? new SimulatedEnvelopes(luck) : new SimulatedFlatStream(luck, promises);
+        taskCount = luck.oneOf(2, 3);
+        faultySteps = luck.oneOf(150, 400, 900);
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "target.url",
+                "/simulated",
+                "format",
+                "csv",
+                "changes.before.image",
+                "true",
+                "changes.header.columns",
+                "change_seq",
+                "file.max.records",
+                "" + luck.oneOf(1, 2, 3, 100),
+                "file.max.age.ms",
+                "" + luck.oneOf(20, 200, 1000),
+                "staging.sweep.age.ms",
+                "" + luck.oneOf(2000, 4000, 12_000),
+                "buffer.dir",
+                System.getProperty("user.dir") + "/target/simulated-buffers"));
+        settings.put("input", topic.input());
+        if (partitioned) {
+            settings.putAll(Map.of("layout", "partitioned", "partition.by", "year(@timestamp)"));
+        }
+        if (luck.chance(0.05)) {
+            settings.putAll(Map.of("buffer.memory.bytes", "1KiB", "buffer.disk.bytes", "0"));
+        }
+        config = new SinkConfig(settings);
+    }
+
+    void run() {
+        scheduler.run(this::step);
+    }
+
+    private boolean step() {
+        luck.faults = ++step < faultySteps;
+        Promises.require(step < faultySteps + STEPS_TO_RECOVER, "of progress", Arrays.toString(committed));
+        if (tasks.stream().filter(task -> !task.cancelled).count() < taskCount) {
+            tasks.add(new Task());
+        }
+        List<Task> members = tasks.stream()
+                .filter(task -> task.landing != null && !task.cancelled)
+                .toList();
+        if (!members.isEmpty()) {
+            rebalance(members);
+            if (luck.faults) {
+                misbehave(members.get(luck.random.nextInt(members.size())), luck.random.nextInt(PARTITIONS));
+            }
+        }
+        Task polling = tasks.get(luck.random.nextInt(tasks.size()));
+        if (polling.landing != null && polling.stalledUntil <= scheduler.now() && luck.chance(0.6)) {
+            polling.poll();
+        }
+        if (luck.chance(0.03)) {
+            load();
+        }
+        boolean writesOnTheirWay = store.landLateWrites();
+        return luck.faults || writesOnTheirWay || !isFinished();
+    }
+
+    private void rebalance(List<Task> members) {
+        boolean eager = luck.strikes(Luck.Fault.EAGER_REBALANCE);
+        for (int partition = 0; partition < PARTITIONS; partition++) {
+            Task old = owners[partition];
+            if (eager || old == null || !members.contains(old) || luck.strikes(Luck.Fault.COOPERATIVE_REBALANCE)) {
+                boolean readsOnUnaware = luck.faults && luck.chance(0.5);
+                if (old != null && !readsOnUnaware) {
+                    old.positions[partition] = UNASSIGNED;
+                }
+                Task task = members.get(luck.random.nextInt(members.size()));
+                owners[partition] = task;
+                task.positions[partition] = committed[partition];
+                task.erasRead[partition] = eras[partition];
+                task.eraStartsRead[partition] = eraStarts[partition];
+                task.landing.partitionsOpened(List.of(new TopicPartition(SimulatedTopic.NAME, partition)));
+            }
+        }
+    }
+
+    private void misbehave(Task task, int partition) {
+        if (luck.strikes(Luck.Fault.CRASH)) {
+            scheduler.kill(task);
+            tasks.remove(task);
+        }
+        task.cancelled |= luck.strikes(Luck.Fault.CANCEL);
+        if (luck.strikes(Luck.Fault.STALL)) {
+            int millis = luck.oneOf(200, 1000, 4000, 15_000);
+            scheduler.stallOne(millis);
+            task.stalledUntil = luck.chance(0.3) ? scheduler.now() + millis : 0;
+        }
+        if (owners[partition] == task && luck.strikes(Luck.Fault.REWIND)) {
+            task.positions[partition] = committed[partition];
+        }
+        if (luck.strikes(Luck.Fault.COMPACTION)) {
+            topic.compactOne();
+        }
+        if (luck.strikes(Luck.Fault.FOREIGN_FILE)) {
+            String newest = promises.newestIn("a");
+            long next = newest == null ? 1 : Long.parseLong(newest.substring(6, 14), 16) + 1;
+            store.objects.createIfAbsent(
+                    String.format(Locale.ROOT, "a/LOAD%08X.csv", next), new byte[1], ObjectStore.Attributes.STATE);
+        }
+        if (luck.strikes(Luck.Fault.ALTER_OFFSETS)) {
+            // The group is empty, but every old task runs on.
+            Arrays.fill(owners, null);
+            eraStarts[partition] = luck.oneOf(0, luck.random.nextInt(LENGTH));
+            committed[partition] = eraStarts[partition];
+            eras[partition]++;
+            ConnectorState.raise(
+                    new Target(store.objects, new Retrier(task, 0), task),
+                    config.connector(),
+                    Map.of(SimulatedTopic.NAME, List.of(partition)));
+        }
+    }
+
+    /** A loader takes files away, in any order. */
+    private void load() {
+        List<String> keys = new ArrayList<>();
+        store.objects.list("", entry -> keys.add(entry.key()));
+        keys.stream().filter(key -> !key.startsWith("_") && luck.chance(0.5)).forEach(store.objects::delete);
+    }
+
+    private boolean isFinished() {
+        if (Arrays.stream(committed).anyMatch(offset -> offset < LENGTH) || !scheduler.isIdle()) {
+            return false;
+        }
+        List<ObjectStore.Entry> staged = new ArrayList<>();
+        store.objects.list("_landfall/staging/", staged::add);
+        store.objects.listUnfinishedUploads("_landfall/staging/", staged::add);
+        return staged.isEmpty();
+    }
+
+    private void commit(int partition, int offset) {
+        for (int passed = eraStarts[partition]; passed < offset; passed++) {
+            for (int half = 0; half < topic.rowCount(partition, passed, eras[partition]); half++) {
+                String row = Promises.rowId(partition, passed, half, eras[partition]);
+                Promises.require(
+                        promises.isPublished(row) || deadLettered.contains(partition + ":" + passed),
+                        "1: an offset was committed past a row that is not published",
+                        row);
+            }
+        }
+        committed[partition] = offset;
+    }
+
+    /** A task, and the part of the worker that drives it. */
+    private final class Task implements Environment {
+        final int[] positions = {UNASSIGNED, UNASSIGNED};
+        final int[] erasRead = new int[PARTITIONS];
+        final int[] eraStartsRead = new int[PARTITIONS];
+        final Deque<Runnable> unstoredLetters = new ArrayDeque<>();
+        Landing landing;
+        boolean cancelled;
+        boolean stopped;
+        long stalledUntil;
+
+        Task() {
+            scheduler.start(this, () -> landing = new Landing(config, this, this::report, new TaskMetrics()));
+        }
+
+        private Future<Void> report(SinkRecord record, Throwable error) {
+            Promises.require(
+                    topic.mayRefuse(record.kafkaPartition(), (int) record.kafkaOffset()),
+                    "1: a good record was refused",
+                    error.getMessage());
+            CompletableFuture<Void> stored = new CompletableFuture<>();
+            unstoredLetters.add(() -> {
+                deadLettered.add(record.kafkaPartition() + ":" + record.kafkaOffset());
+                luck.note("dead letter");
+                stored.complete(null);
+            });
+            return stored;
+        }
+
+        void poll() {
+            List<SinkRecord> records = fetch();
+            if (cancelled && !records.isEmpty()) {
+                records.remove(0);
+            }
+            try {
+                landing.put(records);
+            } catch (ConnectException e) {
+                String message = String.valueOf(e.getMessage());
+                if (message.contains("exists with other content")) {
+                    luck.note("stopped by a foreign file");
+                } else if (message.contains("altered")) {
+                    luck.note("stopped by altered offsets");
+                } else {
+                    throw e;
+                }
+                cancelled = true;
+            }
+            if (cancelled) {
+                // A task that stalls before its stop leaves its background work running.
+                stopped = luck.chance(0.5);
+                tasks.remove(this);
+                return;
+            }
+            if (!unstoredLetters.isEmpty() && luck.chance(0.1)) {
+                unstoredLetters.remove().run();
+            }
+            if (luck.chance(0.3)) {
+                commitOffsets();
+            }
+        }
+
+        private List<SinkRecord> fetch() {
+            List<SinkRecord> records = new ArrayList<>();
+            for (int partition = 0; partition < PARTITIONS && !landing.isPaused(); partition++) {
+                int wanted = positions[partition] == UNASSIGNED ? 0 : luck.oneOf(0, 0, 0, 0, 1, 2, 3);
+                for (; wanted > 0 && positions[partition] < LENGTH; wanted--) {
+                    SinkRecord record = topic.read(
+                            partition, positions[partition]++, erasRead[partition], eraStartsRead[partition]);
+                    if (record != null) {
+                        records.add(record);
+                    }
+                }
+            }
+            return records;
+        }
+
+        private void commitOffsets() {
+            Map<TopicPartition, OffsetAndMetadata> consumed = new HashMap<>();
+            for (int partition = 0; partition < PARTITIONS; partition++) {
+                if (owners[partition] == this) {
+                    consumed.put(
+                            new TopicPartition(SimulatedTopic.NAME, partition),
+                            new OffsetAndMetadata(positions[partition]));
+                }
+            }
+            landing.committable(consumed)
+                    .forEach((partition, offset) -> commit(partition.partition(), (int) offset.offset()));
+        }
+
+        @Override
+        public long threadIdleMillis() {
+            return 0;
+        }
+
+        @Override
+        public ObjectStore store() {
+            return store;
+        }
+
+        @Override
+        public void run(Work kind, Runnable job) {
+            if (!stopped) {
+                scheduler.start(this, job);
+            }
+        }
+
+        @Override
+        public void stop() {
+            stopped = true;
+        }
+
+        @Override
+        public long nowMillis() {
+            return scheduler.now();
+        }
+
+        @Override
+        public void sleep(long millis) {
+            if (millis > 0) {
+                scheduler.pause(millis);
+            }
+            if (stopped) {
+                throw new Stopped();
+            }
+        }
+
+        @Override
+        public long randomLong() {
+            return luck.random.nextLong();
+        }
+    }
+}
