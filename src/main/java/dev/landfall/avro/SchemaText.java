@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.landfall.avro.json.JsonStep;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Limits;
-import dev.landfall.json.JsonText;
+import dev.landfall.json.JsonReader;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -87,7 +87,7 @@ public final class SchemaText {
             return "the text is empty";
         }
         if (e.getCause() instanceof JsonProcessingException notJson) {
-            return JsonText.malformed(notJson).getMessage();
+            return JsonReader.malformed(notJson).getMessage();
         }
         String reason = String.valueOf(e.getMessage()).replaceAll("\\s+", " ");
         return reason.length() > MAX_REASON_CHARS ? reason.substring(0, MAX_REASON_CHARS) + "..." : reason;

@@ -1,7 +1,7 @@
 package dev.landfall.avro;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.json.JsonText;
+import dev.landfall.json.JsonReader;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,7 +21,7 @@ final class UnknownType {
     static @Nullable String in(String schema) {
         UnknownType search = new UnknownType();
         try {
-            search.visit(JsonText.parse(schema));
+            search.visit(JsonReader.parse(schema));
         } catch (BadValueException notEvenJson) {
             return null;
         }

@@ -1,6 +1,6 @@
 package dev.landfall.cli;
 
-import dev.landfall.registry.catalog.Catalog;
+import dev.landfall.registry.catalog.SchemaCatalog;
 import picocli.CommandLine.Option;
 
 /** A subcommand that works on one catalog. */
@@ -8,11 +8,11 @@ abstract class CatalogCommand extends Subcommand {
     @Option(names = "--catalog", required = true, paramLabel = "C", description = CATALOG_HELP)
     private String location = "";
 
-    abstract void run(Catalog catalog);
+    abstract void run(SchemaCatalog catalog);
 
     @Override
     public final void run() {
-        try (Catalog catalog = openCatalog(location)) {
+        try (SchemaCatalog catalog = openCatalog(location)) {
             run(catalog);
         }
     }

@@ -7,7 +7,7 @@ import dev.landfall.avro.Frame;
 import dev.landfall.avro.json.JsonToAvro;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
-import dev.landfall.json.JsonText;
+import dev.landfall.json.JsonReader;
 import dev.landfall.registry.SavedText;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +29,7 @@ final class JsonRecords {
     private int line;
 
     JsonRecords(InputStream in, int schemaId, Schema schema) throws IOException {
-        this.parser = JsonText.parser(SavedText.reader(in));
+        this.parser = JsonReader.parser(SavedText.reader(in));
         this.schemaId = schemaId;
         this.schema = schema;
         this.encoder = new JsonToAvro(schema);
@@ -47,13 +47,13 @@ final class JsonRecords {
             line = parser.currentTokenLocation().getLineNr();
             started = true;
             BinaryWriter out = Frame.start(schemaId, 256);
-            encoder.write(JsonText.read(parser), out);
+            encoder.write(JsonReader.read(parser), out);
             return Frame.finish(out, schema);
         } catch (BadValueException e) {
             throw new Refusal("line " + line + ": " + e.getMessage());
         } catch (JsonProcessingException e) {
             throw new Refusal((started ? "line " + line + ": " : "")
-                    + JsonText.malformed(e).getMessage());
+                    + JsonReader.malformed(e).getMessage());
         } catch (CharacterCodingException e) {
             throw new Refusal(
                     "at or after line " + parser.currentLocation().getLineNr() + ": " + SavedText.BAD_ENCODING);

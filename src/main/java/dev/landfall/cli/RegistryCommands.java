@@ -1,8 +1,8 @@
 package dev.landfall.cli;
 
-import dev.landfall.registry.catalog.Catalog;
 import dev.landfall.registry.catalog.Compatibility;
 import dev.landfall.registry.catalog.RegistryFolder;
+import dev.landfall.registry.catalog.SchemaCatalog;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,7 +35,7 @@ final class RegistryCommands {
         private @Nullable Compatibility compatibility;
 
         @Override
-        void run(Catalog catalog) {
+        void run(SchemaCatalog catalog) {
             RegistryFolder.Settings settings = catalog.registry(name).change(tracked, compatibility);
             out().println(name + ": type=" + settings.type() + " tracked=" + settings.tracked() + " compatibility="
                     + settings.compatibility());

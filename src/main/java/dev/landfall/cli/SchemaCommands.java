@@ -7,8 +7,8 @@ import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.SavedText;
 import dev.landfall.registry.SchemaRegistry;
-import dev.landfall.registry.catalog.Catalog;
 import dev.landfall.registry.catalog.RegistryFolder;
+import dev.landfall.registry.catalog.SchemaCatalog;
 import dev.landfall.registry.catalog.SchemaCreator;
 import dev.landfall.registry.catalog.SchemaImporter;
 import dev.landfall.registry.catalog.UpdateSet;
@@ -48,7 +48,7 @@ final class SchemaCommands {
     @Command(name = "create", description = "Adds a schema and prints its ID. The same schema again gives the same ID.")
     static final class Create extends CatalogCommand {
         @Option(names = "--registry", paramLabel = "NAME", description = REGISTRY_HELP)
-        private String registry = Catalog.STANDALONE;
+        private String registry = SchemaCatalog.STANDALONE;
 
         @Option(names = "--id", paramLabel = "N", description = "The ID to give it (default: the highest plus one).")
         private @Nullable Integer id;
@@ -69,7 +69,7 @@ final class SchemaCommands {
         private @Nullable Path file;
 
         @Override
-        void run(Catalog catalog) {
+        void run(SchemaCatalog catalog) {
             if ((file == null) == (json == null)) {
                 throw wrongUsage("Give either FILE or --json");
             }
@@ -87,7 +87,7 @@ final class SchemaCommands {
         private String from = "";
 
         @Option(names = "--registry", paramLabel = "NAME", description = REGISTRY_HELP)
-        private String registry = Catalog.CONFLUENT;
+        private String registry = SchemaCatalog.CONFLUENT;
 
         @Option(names = "--subject", paramLabel = "NAME", description = "Import one version of this subject.")
         private @Nullable String subject;
@@ -111,7 +111,7 @@ final class SchemaCommands {
         private @Nullable String context;
 
         @Override
-        void run(Catalog catalog) {
+        void run(SchemaCatalog catalog) {
             if (Stream.of(subject != null, id != null, all)
                             .filter(given -> given)
                             .count()
@@ -181,7 +181,7 @@ final class SchemaCommands {
         private final List<String> damaged = new ArrayList<>();
 
         @Override
-        void run(Catalog catalog) {
+        void run(SchemaCatalog catalog) {
             List<RegistryFolder> folders = catalog.registries().stream()
                     .filter(folder -> registry == null || folder.name().equals(registry))
                     .toList();
@@ -251,13 +251,13 @@ final class SchemaCommands {
     @Command(name = "show", description = "Prints a schema, with the types it refers to written out.")
     static final class Show extends CatalogCommand {
         @Option(names = "--registry", paramLabel = "NAME", description = REGISTRY_HELP)
-        private String registry = Catalog.STANDALONE;
+        private String registry = SchemaCatalog.STANDALONE;
 
         @Parameters(paramLabel = "ID", description = "The schema's ID.")
         private int id;
 
         @Override
-        void run(Catalog catalog) {
+        void run(SchemaCatalog catalog) {
             RegistryFolder folder = catalog.registry(registry);
             out().println(SchemaFormatter.format("json/pretty", folder.parse(folder.get(id))));
         }
@@ -271,7 +271,7 @@ final class SchemaCommands {
         private Path file = Path.of("-");
 
         @Override
-        void run(Catalog catalog) {
+        void run(SchemaCatalog catalog) {
             UpdateSet set = UpdateSet.of(catalog);
             try {
                 if (isStandardStream(file)) {
@@ -297,7 +297,7 @@ final class SchemaCommands {
         private Path file = Path.of("-");
 
         @Override
-        void run(Catalog catalog) {
+        void run(SchemaCatalog catalog) {
             UpdateSet set = UpdateSet.parse(readText(file).getBytes(StandardCharsets.UTF_8));
             UpdateSet.Plan plan = dryRun ? set.plan(catalog) : set.apply(catalog);
             if (!plan.conflicts().isEmpty()) {

@@ -3,7 +3,7 @@ package dev.landfall.cli;
 import dev.landfall.base.BadValueException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.SavedText;
-import dev.landfall.registry.catalog.Catalog;
+import dev.landfall.registry.catalog.SchemaCatalog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -68,10 +68,10 @@ public abstract class Subcommand implements Runnable {
         return settings;
     }
 
-    final Catalog openCatalog(String location) {
+    final SchemaCatalog openCatalog(String location) {
         Map<String, Object> settings = settings();
         settings.put(RegistrySettings.CATALOG_URL, storeUrl(location));
-        return Catalog.open(settings);
+        return SchemaCatalog.open(settings);
     }
 
     /** At a shell, unlike in a worker, a relative path has a clear meaning. */

@@ -2,22 +2,22 @@ package dev.landfall.commit;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.destination.landing.CaseClashes;
+import dev.landfall.destination.landing.LandingLayout;
 import dev.landfall.destination.landing.LandingOptions;
-import dev.landfall.destination.landing.Layout;
-import dev.landfall.destination.landing.Manifest;
 import dev.landfall.destination.landing.MergedSources;
+import dev.landfall.destination.landing.PublishPlan;
 import dev.landfall.destination.landing.TableVersions;
 import dev.landfall.spool.Batch;
 import dev.landfall.stage.FileGroups;
 import dev.landfall.stage.Mark;
-import dev.landfall.stage.Staged;
-import dev.landfall.stage.StagedFile;
+import dev.landfall.stage.StagedBatch;
 import dev.landfall.stage.Stager;
+import dev.landfall.stage.WrittenFile;
 import dev.landfall.store.Retrier;
+import dev.landfall.store.RetryingStore;
 import dev.landfall.store.StoreException;
-import dev.landfall.store.Target;
 import dev.landfall.table.Field;
-import dev.landfall.table.Source;
+import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -49,7 +49,7 @@ import org.slf4j.LoggerFactory;
 public final class Committer {
     private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
 
-    private final Target target;
+    private final RetryingStore target;
     private final LandingOptions options;
     private final TableName table;
     private final Set<String> seenPublished = new HashSet<>();
@@ -57,7 +57,7 @@ public final class Committer {
     private final MergedSources mergedSources;
     private int lostRaces;
 
-    public Committer(Target target, LandingOptions options, TableName table) {
+    public Committer(RetryingStore target, LandingOptions options, TableName table) {
         this.target = target;
         this.options = options;
         this.table = table;
@@ -66,13 +66,13 @@ public final class Committer {
     }
 
     /** Blocks until every record of the batch is in a published file. */
-    public Landed land(Batch batch) {
+    public CommitResult land(Batch batch) {
         lostRaces = 0;
         Retrier.Tries tries = target.retrier().tries();
         Ledger ledger = readLedger();
         while (true) {
             Ledger basis = ledger;
-            Staged staged;
+            StagedBatch staged;
             try {
                 claim(basis.copy(), batch);
                 staged = new Stager(target, options, batch, basis).stage();
@@ -106,7 +106,7 @@ public final class Committer {
         batch.slots().forEach(slot -> ledger.claim(table, slot.shape().origin()));
     }
 
-    private boolean agree(Ledger basis, Ledger now, Batch batch, Staged staged) {
+    private boolean agree(Ledger basis, Ledger now, Batch batch, StagedBatch staged) {
         String connector = options.connector();
         return basis.epoch() == now.epoch()
                 && batch.sources().stream()
@@ -114,7 +114,7 @@ public final class Committer {
                 && (staged.inferred() == null || basis.inferred().equals(now.inferred()));
     }
 
-    private Ledger withBatch(Ledger ledger, Batch batch, Staged staged) {
+    private Ledger withBatch(Ledger ledger, Batch batch, StagedBatch staged) {
         Ledger next = ledger.copy();
         claim(next, batch);
         mergedSources.check(batch, staged.files(), next);
@@ -122,15 +122,15 @@ public final class Committer {
         if (staged.inferred() != null) {
             next.putInferred(staged.inferred());
         }
-        Map<Source, Mark> marks = new LinkedHashMap<>(staged.marks());
+        Map<KafkaPartition, Mark> marks = new LinkedHashMap<>(staged.marks());
         TableVersions versions = next.versions();
         String extras = Stream.concat(
                         options.kafkaColumns().stream().map(Field::name),
                         options.folderColumns().stream().sorted().map(name -> "-" + name))
                 .collect(Collectors.joining(","));
-        List<Pending.File> named = new ArrayList<>();
-        for (StagedFile file : staged.files()) {
-            List<Source> sources =
+        List<PendingBatch.File> named = new ArrayList<>();
+        for (WrittenFile file : staged.files()) {
+            List<KafkaPartition> sources =
                     file.ranges.keySet().stream().map(batch.sources()::get).toList();
             int seen = sources.stream()
                     .mapToInt(
@@ -146,14 +146,14 @@ public final class Committer {
         }
         marks.forEach((source, mark) -> next.putMark(options.connector(), source, mark));
         if (!named.isEmpty()) {
-            next.addPending(new Pending(staged.path(), named));
+            next.addPending(new PendingBatch(staged.path(), named));
         }
         return next;
     }
 
-    private Pending.File name(FileGroups.Group group, int version, Ledger ledger) {
-        Layout layout = options.layout();
-        String folder = Manifest.tableFolder(table, group.changes());
+    private PendingBatch.File name(FileGroups.Group group, int version, Ledger ledger) {
+        LandingLayout layout = options.layout();
+        String folder = PublishPlan.tableFolder(table, group.changes());
         ObjectNode series = ledger.names().withObjectProperty(layout.series(group.changes()));
         if (series.isEmpty()) {
             series.put("last", highestNumberIn(folder, group.changes()));
@@ -162,7 +162,7 @@ public final class Committer {
         String name =
                 layout.nextName(series, folder, group.changes(), target.clock().nowMillis());
         series.put("file", group.partition() + name + options.format().suffix());
-        return new Pending.File(name, version, previous);
+        return new PendingBatch.File(name, version, previous);
     }
 
     /** A folder may hold files from before its ledger, such as Qlik's. */
@@ -176,14 +176,14 @@ public final class Committer {
         return highest.get();
     }
 
-    private Landed publish(Ledger ledger, Staged staged) {
-        List<Pending> pending = ledger.pending();
-        seenPublished.retainAll(pending.stream().map(Pending::path).collect(Collectors.toSet()));
-        if (options.layout() == Layout.PARTITIONED) {
+    private CommitResult publish(Ledger ledger, StagedBatch staged) {
+        List<PendingBatch> pending = ledger.pending();
+        seenPublished.retainAll(pending.stream().map(PendingBatch::path).collect(Collectors.toSet()));
+        if (options.layout() == LandingLayout.PARTITIONED) {
             pending.sort(Comparator.comparing(entry -> !entry.path().equals(staged.path())));
         }
         Publisher publisher = new Publisher(target);
-        for (Pending entry : pending) {
+        for (PendingBatch entry : pending) {
             if (entry.path().equals(staged.path())) {
                 publisher.publish(entry);
                 logPublished(entry, staged);
@@ -202,7 +202,7 @@ public final class Committer {
                     table.folder(),
                     options.connector());
         }
-        return new Landed(
+        return new CommitResult(
                 staged.records(),
                 staged.files().size(),
                 storedBytes(staged),
@@ -210,7 +210,7 @@ public final class Committer {
                 lostRaces);
     }
 
-    private void logPublished(Pending entry, Staged staged) {
+    private void logPublished(PendingBatch entry, StagedBatch staged) {
         LOG.info(
                 "Published {} records of table {} in {} file(s) from {}, {} bytes",
                 staged.records().landed(),
@@ -220,7 +220,7 @@ public final class Committer {
                 storedBytes(staged));
     }
 
-    private static long storedBytes(Staged staged) {
+    private static long storedBytes(StagedBatch staged) {
         return staged.files().stream().mapToLong(file -> file.stored.bytes()).sum();
     }
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.input.state.FlatTopics;
 import dev.landfall.store.Retrier;
-import dev.landfall.store.Target;
+import dev.landfall.store.RetryingStore;
 import dev.landfall.table.PathNames;
 import java.util.Collection;
 import java.util.Map;
@@ -24,12 +24,13 @@ public final class ConnectorState {
         this.json = json;
     }
 
-    public static ConnectorState read(Target target, String connector) {
+    public static ConnectorState read(RetryingStore target, String connector) {
         return new ConnectorState(readChecked(target, connector).json());
     }
 
     /** Raises the generation of the given partitions, by topic, or of all if none is given. */
-    public static void raise(Target target, String connector, Map<String, ? extends Collection<Integer>> partitions) {
+    public static void raise(
+            RetryingStore target, String connector, Map<String, ? extends Collection<Integer>> partitions) {
         update(target, connector, json -> {
             if (partitions.isEmpty()) {
                 json.put(ALL, json.path(ALL).asLong() + 1);
@@ -47,7 +48,7 @@ public final class ConnectorState {
      * is about other records, and is left out.
      */
     public static ConnectorState editFlatTopics(
-            Target target, String connector, ConnectorState basis, Consumer<FlatTopics> edit) {
+            RetryingStore target, String connector, ConnectorState basis, Consumer<FlatTopics> edit) {
         return update(target, connector, json -> {
             if (new ConnectorState(json).hasGenerationsOf(basis)) {
                 edit.accept(new FlatTopics(json));
@@ -73,13 +74,13 @@ public final class ConnectorState {
     }
 
     public static String key(String connector) {
-        return Target.STATE + "connectors/" + PathNames.of(connector) + ".json";
+        return RetryingStore.STATE + "connectors/" + PathNames.of(connector) + ".json";
     }
 
     /** A change whose first try won unseen is made twice, which does no harm to either kind of change. */
-    private static ConnectorState update(Target target, String connector, Consumer<ObjectNode> change) {
+    private static ConnectorState update(RetryingStore target, String connector, Consumer<ObjectNode> change) {
         Retrier.Tries tries = target.retrier().tries();
-        Target.State state;
+        RetryingStore.State state;
         do {
             state = readChecked(target, connector);
             state.json().put(ALL, state.json().path(ALL).asLong());
@@ -88,8 +89,8 @@ public final class ConnectorState {
         return new ConnectorState(state.json());
     }
 
-    private static Target.State readChecked(Target target, String connector) {
-        Target.State state = target.readState(key(connector));
+    private static RetryingStore.State readChecked(RetryingStore target, String connector) {
+        RetryingStore.State state = target.readState(key(connector));
         try {
             if (state.version() != null) {
                 StateJson.number(state.json(), ALL);

@@ -2,15 +2,15 @@ package dev.landfall.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.base.LandingException;
-import dev.landfall.destination.landing.Layout;
+import dev.landfall.base.DeliveryException;
+import dev.landfall.destination.landing.LandingLayout;
 import dev.landfall.destination.landing.TableVersions;
-import dev.landfall.stage.Inferred;
+import dev.landfall.stage.InferredSchema;
 import dev.landfall.stage.Mark;
 import dev.landfall.store.Retrier;
-import dev.landfall.store.Target;
+import dev.landfall.store.RetryingStore;
+import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.Origin;
-import dev.landfall.table.Source;
 import dev.landfall.table.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,21 +30,21 @@ public final class Ledger {
     private static final String INFERRED = "inferred";
     private static final String SOURCES = "sources";
 
-    private final Target target;
+    private final RetryingStore target;
     private final String key;
     private final ObjectNode json;
     private final @Nullable String version;
 
-    private Ledger(Target target, String key, ObjectNode json, @Nullable String version) {
+    private Ledger(RetryingStore target, String key, ObjectNode json, @Nullable String version) {
         this.target = target;
         this.key = key;
         this.json = json;
         this.version = version;
     }
 
-    public static Ledger read(Target target, String tableFolder) {
-        String key = Target.STATE + "ledgers/" + tableFolder + ".json";
-        Target.State state = target.readState(key);
+    public static Ledger read(RetryingStore target, String tableFolder) {
+        String key = RetryingStore.STATE + "ledgers/" + tableFolder + ".json";
+        RetryingStore.State state = target.readState(key);
         ObjectNode json = state.json();
         if (state.version() == null) {
             json.put("revision", 0).put(EPOCH, 0);
@@ -95,25 +95,25 @@ public final class Ledger {
         json.put(EPOCH, epoch() + 1);
     }
 
-    public @Nullable Mark mark(String connector, Source source) {
+    public @Nullable Mark mark(String connector, KafkaPartition source) {
         JsonNode mark = json.path(MARKS).path(connector).path(source.topic()).get(Integer.toString(source.partition()));
         return mark == null ? null : Mark.fromJson(mark);
     }
 
-    void putMark(String connector, Source source, Mark mark) {
+    void putMark(String connector, KafkaPartition source, Mark mark) {
         mark.writeTo(json.withObjectProperty(MARKS)
                 .withObjectProperty(connector)
                 .withObjectProperty(source.topic())
                 .withObjectProperty(Integer.toString(source.partition())));
     }
 
-    List<Pending> pending() {
-        List<Pending> batches = new ArrayList<>();
-        json.path(PENDING).forEach(entry -> batches.add(Pending.fromJson(entry)));
+    List<PendingBatch> pending() {
+        List<PendingBatch> batches = new ArrayList<>();
+        json.path(PENDING).forEach(entry -> batches.add(PendingBatch.fromJson(entry)));
         return batches;
     }
 
-    void addPending(Pending batch) {
+    void addPending(PendingBatch batch) {
         batch.writeTo(json.withArrayProperty(PENDING).addObject());
     }
 
@@ -126,16 +126,16 @@ public final class Ledger {
         return new TableVersions(json.withArrayProperty(VERSIONS));
     }
 
-    /** The last name given out in each series of {@link Layout}. */
+    /** The last name given out in each series of {@link LandingLayout}. */
     ObjectNode names() {
         return json.withObjectProperty(NAMES);
     }
 
-    public Inferred inferred() {
-        return json.has(INFERRED) ? Inferred.fromJson(json.get(INFERRED)) : Inferred.NOTHING;
+    public InferredSchema inferred() {
+        return json.has(INFERRED) ? InferredSchema.fromJson(json.get(INFERRED)) : InferredSchema.NOTHING;
     }
 
-    void putInferred(Inferred inferred) {
+    void putInferred(InferredSchema inferred) {
         inferred.writeTo(json.withObjectProperty(INFERRED));
     }
 
@@ -153,7 +153,7 @@ public final class Ledger {
         TableName owner = new TableName(
                 json.path("schema").asText(table.schema()), json.path("table").asText(table.table()));
         if (!owner.equals(table)) {
-            throw new LandingException(describe(table) + " and " + describe(owner) + " would share the folder "
+            throw new DeliveryException(describe(table) + " and " + describe(owner) + " would share the folder "
                     + table.folder() + ". Give one another name with table.schema, table.name or table.renames.");
         }
         json.put("schema", table.schema()).put("table", table.table());
@@ -162,7 +162,7 @@ public final class Ledger {
         }
         String database = json.path("database").asText(origin.database());
         if (!database.equals(origin.database())) {
-            throw new LandingException("The table " + table + " comes from two databases: " + database + " and "
+            throw new DeliveryException("The table " + table + " comes from two databases: " + database + " and "
                     + origin.database() + ". Set table.schema=${db} (or ${server}, or ${schema}) to keep them apart,"
                     + " or name the target in table.renames to merge them on purpose.");
         }

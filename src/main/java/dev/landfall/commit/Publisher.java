@@ -1,11 +1,11 @@
 package dev.landfall.commit;
 
-import dev.landfall.base.LandingException;
-import dev.landfall.destination.landing.Manifest;
+import dev.landfall.base.DeliveryException;
+import dev.landfall.destination.landing.PublishPlan;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Retrier;
+import dev.landfall.store.RetryingStore;
 import dev.landfall.store.StoreException;
-import dev.landfall.store.Target;
 import dev.landfall.table.PathNames;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,16 +27,16 @@ final class Publisher {
     private static final long TAKE_OVER_AFTER_MILLIS = 10_000;
     private static final long LONGEST_POLL_MILLIS = 500;
 
-    private final Target target;
+    private final RetryingStore target;
 
-    Publisher(Target target) {
+    Publisher(RetryingStore target) {
         this.target = target;
     }
 
     /** Leaves another task time to publish its own batch, since a takeover can bring back a file a loader removed. */
-    void awaitOrPublish(Pending batch) {
+    void awaitOrPublish(PendingBatch batch) {
         long deadline = target.clock().nowMillis() + TAKE_OVER_AFTER_MILLIS;
-        for (long wait = 20; target.read(batch.path() + Manifest.NAME).isPresent(); wait *= 2) {
+        for (long wait = 20; target.read(batch.path() + PublishPlan.NAME).isPresent(); wait *= 2) {
             if (target.clock().nowMillis() >= deadline) {
                 publish(batch);
                 LOG.info(
@@ -50,19 +50,19 @@ final class Publisher {
         }
     }
 
-    void publish(Pending batch) {
-        String key = batch.path() + Manifest.NAME;
+    void publish(PendingBatch batch) {
+        String key = batch.path() + PublishPlan.NAME;
         Optional<ObjectStore.Versioned> stored = target.read(key);
         if (stored.isEmpty()) {
             return;
         }
-        Manifest manifest;
+        PublishPlan manifest;
         try {
-            manifest = new Manifest(StateJson.parse(stored.get().content(), target.pathOf(key)), batch);
+            manifest = new PublishPlan(StateJson.parse(stored.get().content(), target.pathOf(key)), batch);
         } catch (IllegalArgumentException e) {
             throw StateJson.damaged(target.pathOf(key), e.getMessage(), e);
         }
-        for (Manifest.Entry file : manifest.entries()) {
+        for (PublishPlan.Entry file : manifest.entries()) {
             copyData(file, manifest.dataAttributes());
             delete(file.stagedKey());
             byte[] dfm = manifest.dfm(file);
@@ -74,7 +74,7 @@ final class Publisher {
     }
 
     /** Staged data that is gone was copied: nothing else deletes it while its batch is pending. */
-    private void copyData(Manifest.Entry file, ObjectStore.Attributes attributes) {
+    private void copyData(PublishPlan.Entry file, ObjectStore.Attributes attributes) {
         Retrier.Tries tries = target.retrier().tries();
         while (target.retrier().get(() -> target.store().copyIfAbsent(file.stagedKey(), file.dataKey(), attributes))
                         == ObjectStore.CopyResult.TARGET_EXISTS
@@ -95,7 +95,7 @@ final class Publisher {
     private boolean holds(String key, String sha256) {
         Optional<String> found = target.retrier().get(() -> checksum(key));
         if (found.isPresent() && !found.get().equals(sha256)) {
-            throw new LandingException(target.pathOf(key) + " exists with other content than the batch that was given"
+            throw new DeliveryException(target.pathOf(key) + " exists with other content than the batch that was given"
                     + " this name. Something else writes to the table's folder. Move that file away and restart the"
                     + " task; nothing is lost.");
         }

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.base.LandingException;
+import dev.landfall.base.DeliveryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public final class StateJson {
         }
         int version = json.path("formatVersion").asInt();
         if (version > FORMAT_VERSION) {
-            throw new LandingException(path + " has format version " + version + ", and this Landfall reads up to "
+            throw new DeliveryException(path + " has format version " + version + ", and this Landfall reads up to "
                     + FORMAT_VERSION + ". A newer release wrote it: upgrade the plugin on this worker.");
         }
         return object;
@@ -60,8 +60,8 @@ public final class StateJson {
         return json.path(key).asLong();
     }
 
-    static LandingException damaged(String path, @Nullable String reason, @Nullable Throwable cause) {
-        return new LandingException(
+    static DeliveryException damaged(String path, @Nullable String reason, @Nullable Throwable cause) {
+        return new DeliveryException(
                 path + " is damaged: " + reason + ". Restore it from a backup or a bucket version, and restart the"
                         + " task. If it is deleted instead, records past Kafka's committed offsets can land twice.",
                 cause);

@@ -1,9 +1,9 @@
 package dev.landfall.commit;
 
-import dev.landfall.base.LandingException;
+import dev.landfall.base.DeliveryException;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Retrier;
-import dev.landfall.store.Target;
+import dev.landfall.store.RetryingStore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class Sweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
-    private static final Pattern STAGED_KEY = Pattern.compile(Pattern.quote(Target.STAGING) + "([^/]+)/(\\d{1,18})/.*");
+    private static final Pattern STAGED_KEY =
+            Pattern.compile(Pattern.quote(RetryingStore.STAGING) + "([^/]+)/(\\d{1,18})/.*");
 
     private static final int MOST_DOUBLINGS = 16;
     private static final int QUIET_AGES = 4;
@@ -33,12 +34,12 @@ public final class Sweeper {
     /** A table's sweeps with no quiet spell between them. */
     private record Streak(int doublings, long lastMillis) {}
 
-    private final Target target;
+    private final RetryingStore target;
     private final long ageMillis;
     private final Map<String, Streak> streaks = new HashMap<>();
     private Map<String, ObjectStore.Entry> uploadsSeen = Map.of();
 
-    public Sweeper(Target target, long ageMillis) {
+    public Sweeper(RetryingStore target, long ageMillis) {
         this.target = target;
         this.ageMillis = ageMillis;
     }
@@ -55,7 +56,7 @@ public final class Sweeper {
                 tables.add(key.group(1));
             }
         };
-        orWarn("staging", () -> target.retrier().run(() -> target.store().list(Target.STAGING, note)));
+        orWarn("staging", () -> target.retrier().run(() -> target.store().list(RetryingStore.STAGING, note)));
         orWarn("uploads", () -> unfinishedUploads(now).forEach(note));
         tables.forEach(table -> orWarn(table, () -> sweep(table)));
     }
@@ -64,7 +65,7 @@ public final class Sweeper {
     private List<ObjectStore.Entry> unfinishedUploads(long now) {
         Map<String, ObjectStore.Entry> found = new HashMap<>();
         target.retrier()
-                .run(() -> target.store().listUnfinishedUploads(Target.STAGING, upload -> {
+                .run(() -> target.store().listUnfinishedUploads(RetryingStore.STAGING, upload -> {
                     ObjectStore.Entry before = uploadsSeen.get(upload.key());
                     long since = Math.min(upload.modifiedMillis(), before == null ? now : before.modifiedMillis());
                     found.put(upload.key(), new ObjectStore.Entry(upload.key(), 0, since));
@@ -81,7 +82,7 @@ public final class Sweeper {
     private static void orWarn(String what, Runnable step) {
         try {
             step.run();
-        } catch (LandingException e) {
+        } catch (DeliveryException e) {
             LOG.warn("Cannot sweep {}: {}", what, e.getMessage());
         }
     }
@@ -95,7 +96,7 @@ public final class Sweeper {
         } while (!ledger.tryWrite(tries));
         ledger.pending().forEach(new Publisher(target)::publish);
 
-        String folder = Target.STAGING + table + "/";
+        String folder = RetryingStore.STAGING + table + "/";
         long epoch = ledger.epoch();
         List<String> orphans = new ArrayList<>();
         target.retrier()

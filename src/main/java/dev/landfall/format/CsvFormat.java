@@ -5,9 +5,9 @@ import dev.landfall.base.BinaryWriter;
 import dev.landfall.row.Printer;
 import dev.landfall.row.QuotedText;
 import dev.landfall.row.ValueText;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
-import dev.landfall.table.Kind;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,7 +72,7 @@ final class CsvFormat extends TextFormat {
         if (options.header() == CsvOptions.Header.NAMES_AND_TYPES) {
             ColumnType type = column.type();
             title += ":" + type.kind().dfmName()
-                    + (type.kind() == Kind.DECIMAL ? "(" + type.size() + "," + type.scale() + ")" : "");
+                    + (type.kind() == ColumnKind.DECIMAL ? "(" + type.size() + "," + type.scale() + ")" : "");
         }
         String special = options.fieldDelimiter() + options.recordDelimiter() + options.quote() + options.escape();
         byte[] utf8 = title.getBytes(StandardCharsets.UTF_8);

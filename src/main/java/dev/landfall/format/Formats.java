@@ -2,7 +2,7 @@ package dev.landfall.format;
 
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.format.parquet.ParquetFormat;
-import dev.landfall.row.JsonText;
+import dev.landfall.row.JsonPrinter;
 import dev.landfall.row.Printer;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
@@ -25,7 +25,7 @@ public final class Formats {
         return new TextFormat(".json", "application/x-ndjson", 2.5, compression) {
             @Override
             Printer begin(List<Field> columns, BinaryWriter out) {
-                Printer object = JsonText.of(ColumnType.struct(columns));
+                Printer object = JsonPrinter.of(ColumnType.struct(columns));
                 return (row, line) -> {
                     object.print(row, line);
                     line.writeByte('\n');

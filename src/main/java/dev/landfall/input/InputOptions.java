@@ -1,7 +1,7 @@
 package dev.landfall.input;
 
 import dev.landfall.destination.landing.HeaderColumn;
-import dev.landfall.input.debezium.Unavailable;
+import dev.landfall.input.debezium.UnavailablePlaceholder;
 import dev.landfall.input.mapping.TypeOptions;
 import dev.landfall.input.routing.Partitioning;
 import dev.landfall.input.routing.TableSettings;
@@ -20,7 +20,7 @@ public record InputOptions(
         TypeOptions types,
         Partitioning partitioning,
         boolean beforeImage,
-        Unavailable unavailable,
+        UnavailablePlaceholder unavailable,
         boolean unavailableAsNull,
         List<HeaderColumn> headerColumns,
         List<KafkaColumn> kafkaColumns) {

@@ -3,22 +3,22 @@ package dev.landfall.input;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Warnings;
 import dev.landfall.input.InputOptions.Input;
-import dev.landfall.input.debezium.EnvelopeInput;
-import dev.landfall.input.debezium.FlatInput;
+import dev.landfall.input.debezium.EnvelopeDialect;
+import dev.landfall.input.debezium.FlatDialect;
 import dev.landfall.input.document.Document;
-import dev.landfall.input.document.Documents;
+import dev.landfall.input.document.DocumentDecoder;
 import dev.landfall.input.document.RecordType;
-import dev.landfall.input.mapping.Copying;
-import dev.landfall.input.routing.Binding;
-import dev.landfall.input.routing.Bindings;
+import dev.landfall.input.mapping.CopyContext;
 import dev.landfall.input.routing.RecordKeys;
 import dev.landfall.input.routing.SourceTable;
-import dev.landfall.input.routing.StateNeeded;
-import dev.landfall.input.state.TargetMemory;
-import dev.landfall.input.state.TopicMemory;
-import dev.landfall.row.RowImage;
-import dev.landfall.spool.Rows;
-import dev.landfall.table.Source;
+import dev.landfall.input.routing.StateNeededException;
+import dev.landfall.input.routing.TableRoute;
+import dev.landfall.input.routing.TableRoutes;
+import dev.landfall.input.state.StateCache;
+import dev.landfall.input.state.TombstoneRouter;
+import dev.landfall.row.Row;
+import dev.landfall.spool.RecordRows;
+import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
 import java.util.List;
 import org.apache.kafka.connect.data.Schema;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class RecordReader {
 
     /** Spares records that are like the last of their type the search for their input and their table. */
-    public record PlainRoute(String topic, @Nullable Schema keySchema, boolean keyed, Binding binding) {
+    public record PlainRoute(String topic, @Nullable Schema keySchema, boolean keyed, TableRoute binding) {
         boolean fits(SinkRecord record) {
             return record.keySchema() == keySchema
                     && (record.key() != null) == keyed
@@ -38,37 +38,37 @@ public final class RecordReader {
     }
 
     private final InputOptions options;
-    private final Rows rows = new Rows();
-    private final Documents values;
+    private final RecordRows rows = new RecordRows();
+    private final DocumentDecoder values;
     private final RecordKeys keys;
-    private final Bindings bindings;
+    private final TableRoutes bindings;
     private final RowWriter writer;
-    private final EnvelopeInput envelopes;
-    private final FlatInput flat;
-    private final TargetMemory memory;
-    private final TopicMemory topics;
-    private final RowImage row = new RowImage();
+    private final EnvelopeDialect envelopes;
+    private final FlatDialect flat;
+    private final StateCache memory;
+    private final TombstoneRouter topics;
+    private final Row row = new Row();
 
     public RecordReader(InputOptions options) {
         this.options = options;
-        values = new Documents(options.parseJson());
+        values = new DocumentDecoder(options.parseJson());
         keys = new RecordKeys(options.parseJson());
         Warnings warnings = new Warnings();
-        memory = new TargetMemory(options, warnings);
+        memory = new StateCache(options, warnings);
         topics = memory.topics();
-        bindings = new Bindings(options, memory, warnings);
+        bindings = new TableRoutes(options, memory, warnings);
         writer = new RowWriter(options, rows, keys);
-        envelopes = new EnvelopeInput(options, bindings, keys, writer);
-        flat = new FlatInput(bindings, keys, writer, topics, warnings);
+        envelopes = new EnvelopeDialect(options, bindings, keys, writer);
+        flat = new FlatDialect(bindings, keys, writer, topics, warnings);
     }
 
     /**
      * Fills {@link #rows} and gives their table, or null for a record that is left out by rule.
      *
      * @throws BadValueException with the field and the reason, if the record cannot land
-     * @throws StateNeeded if it must wait for {@link #memory}
+     * @throws StateNeededException if it must wait for {@link #memory}
      */
-    public @Nullable TableName read(SinkRecord record, Source source) {
+    public @Nullable TableName read(SinkRecord record, KafkaPartition source) {
         rows.clear();
         bindings.beginRecord();
         Document value = values.of(record.valueSchema(), record.value());
@@ -84,7 +84,7 @@ public final class RecordReader {
         } else {
             readByShape(record, source, value);
         }
-        Copying.requireRowSize(rows.byteCount());
+        CopyContext.requireRowSize(rows.byteCount());
         return bindings.table();
     }
 
@@ -92,25 +92,25 @@ public final class RecordReader {
         if (options.input() == Input.RECORDS || !value.isRecord()) {
             return false;
         }
-        return EnvelopeInput.isControl(record, value, keys)
-                || (options.input() == Input.DEBEZIUM && EnvelopeInput.carriesNoRow(value));
+        return EnvelopeDialect.isControl(record, value, keys)
+                || (options.input() == Input.DEBEZIUM && EnvelopeDialect.carriesNoRow(value));
     }
 
-    private void readByShape(SinkRecord record, Source source, Document value) {
+    private void readByShape(SinkRecord record, KafkaPartition source, Document value) {
         boolean auto = options.input() == Input.AUTO;
-        if (options.input() == Input.DEBEZIUM || (auto && EnvelopeInput.isEnvelope(value))) {
+        if (options.input() == Input.DEBEZIUM || (auto && EnvelopeDialect.isEnvelope(value))) {
             topics.sawOther(record.topic(), source);
             envelopes.read(record, value);
-        } else if (options.input() == Input.DEBEZIUM_FLAT || (auto && FlatInput.isFlat(value))) {
+        } else if (options.input() == Input.DEBEZIUM_FLAT || (auto && FlatDialect.isFlat(value))) {
             flat.read(record, source, value);
         } else {
             readPlain(record, source, value, bindPlain(record, value.type()));
         }
     }
 
-    private Binding bindPlain(SinkRecord record, @Nullable RecordType type) {
+    private TableRoute bindPlain(SinkRecord record, @Nullable RecordType type) {
         SourceTable source = SourceTable.ofTopic(record.topic(), type == null ? "" : type.simpleName);
-        Binding binding = bindings.find(Binding.Style.PLAIN, source, type, keys.layout(record));
+        TableRoute binding = bindings.find(TableRoute.Style.PLAIN, source, type, keys.layout(record));
         // With a source or a time alone, it is the values that tell a plain record from one of Debezium's.
         boolean schemasDecide = type != null
                 && type.indexOf("source") < 0
@@ -122,20 +122,20 @@ public final class RecordReader {
         return binding;
     }
 
-    private void readPlain(SinkRecord record, Source source, Document value, Binding binding) {
+    private void readPlain(SinkRecord record, KafkaPartition source, Document value, TableRoute binding) {
         topics.sawOther(record.topic(), source);
         binding.readRow(value, row);
         writer.plain(record, binding, row);
     }
 
-    private @Nullable TableName readTombstone(SinkRecord record, Source source) {
+    private @Nullable TableName readTombstone(SinkRecord record, KafkaPartition source) {
         boolean mayDelete = options.input() == Input.DEBEZIUM_FLAT
                 || (options.input() == Input.AUTO && topics.mayBeFlat(record.topic(), source));
         return mayDelete && flat.readTombstone(record, source) ? bindings.table() : null;
     }
 
     /** The rows of the record last read. */
-    public Rows rows() {
+    public RecordRows rows() {
         return rows;
     }
 
@@ -144,7 +144,7 @@ public final class RecordReader {
         return writer.valuesCut();
     }
 
-    public TargetMemory memory() {
+    public StateCache memory() {
         return memory;
     }
 

@@ -2,14 +2,14 @@ package dev.landfall.input;
 
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
-import dev.landfall.input.routing.Binding;
 import dev.landfall.input.routing.RecordKeys;
+import dev.landfall.input.routing.TableRoute;
 import dev.landfall.row.Change;
-import dev.landfall.row.LooseValues;
-import dev.landfall.row.RowImage;
-import dev.landfall.row.Shape;
+import dev.landfall.row.Row;
+import dev.landfall.row.RowShape;
+import dev.landfall.row.SchemalessValues;
 import dev.landfall.spool.Batch;
-import dev.landfall.spool.Rows;
+import dev.landfall.spool.RecordRows;
 import dev.landfall.table.KafkaColumn;
 import dev.landfall.table.Operation;
 import java.util.ArrayList;
@@ -25,18 +25,18 @@ import org.jspecify.annotations.Nullable;
 /** Writes checked rows as they are spooled: what the change stream says, the columns, and those from Kafka. */
 public final class RowWriter {
     private final InputOptions options;
-    private final Rows rows;
+    private final RecordRows rows;
     private final RecordKeys keys;
     private final LongAdder valuesCut = new LongAdder();
 
-    RowWriter(InputOptions options, Rows rows, RecordKeys keys) {
+    RowWriter(InputOptions options, RecordRows rows, RecordKeys keys) {
         this.options = options;
         this.rows = rows;
         this.keys = keys;
     }
 
-    void plain(SinkRecord record, Binding binding, RowImage row) {
-        BinaryWriter out = begin(record, binding, Shape.Role.PLAIN, row, false);
+    void plain(SinkRecord record, TableRoute binding, Row row) {
+        BinaryWriter out = begin(record, binding, RowShape.Role.PLAIN, row, false);
         row.write(false, null, out);
         writeKafkaColumns(record, out);
     }
@@ -47,10 +47,10 @@ public final class RowWriter {
      */
     public void change(
             SinkRecord record,
-            Binding binding,
-            Event event,
-            RowImage row,
-            @Nullable RowImage before,
+            TableRoute binding,
+            ChangeMetadata event,
+            Row row,
+            @Nullable Row before,
             long deletedKey,
             boolean tombstone) {
         if (event.operation() == Operation.DELETE) {
@@ -77,7 +77,7 @@ public final class RowWriter {
     }
 
     /** A key that the settings name may be one that a delete does not carry. */
-    private static void requireKey(Binding binding, RowImage row) {
+    private static void requireKey(TableRoute binding, Row row) {
         List<String> key = binding.rowKey;
         boolean lacksKey = binding.keyConfigured
                 && !key.isEmpty()
@@ -88,14 +88,14 @@ public final class RowWriter {
         }
     }
 
-    public static BadValueException namesNoRow(Binding binding) {
+    public static BadValueException namesNoRow(TableRoute binding) {
         return new BadValueException(
                 "the delete names no row, since it does not carry the key " + binding.rowKey + " of table "
                         + binding.target
                         + "; set table.primary.key to the fields of the record's key, or let the source send whole deleted rows");
     }
 
-    private static void markChanged(RowImage after, RowImage before, BitSet mask) {
+    private static void markChanged(Row after, Row before, BitSet mask) {
         for (int column = 0; column < after.count(); column++) {
             int earlier = before.indexOf(after.field(column).name(), column);
             if (earlier < 0 ? after.value(column) != null : !after.hasSameValue(column, before, earlier)) {
@@ -105,7 +105,7 @@ public final class RowWriter {
     }
 
     /** False if the row has no whole key. */
-    private static boolean markKey(RowImage row, List<String> key, BitSet mask) {
+    private static boolean markKey(Row row, List<String> key, BitSet mask) {
         for (String name : key) {
             int column = row.indexOf(name, 0);
             if (column < 0) {
@@ -118,10 +118,10 @@ public final class RowWriter {
 
     private void write(
             SinkRecord record,
-            Binding binding,
-            Event event,
+            TableRoute binding,
+            ChangeMetadata event,
             Operation operation,
-            RowImage row,
+            Row row,
             BitSet mask,
             boolean wholeRow,
             long deletedKey,
@@ -143,7 +143,7 @@ public final class RowWriter {
         BinaryWriter out = begin(
                 record,
                 binding,
-                event.snapshot() ? Shape.Role.SNAPSHOT : Shape.Role.CHANGE,
+                event.snapshot() ? RowShape.Role.SNAPSHOT : RowShape.Role.CHANGE,
                 row,
                 operation.isPartial());
         new Change(
@@ -162,7 +162,7 @@ public final class RowWriter {
         writeKafkaColumns(record, out);
     }
 
-    private BinaryWriter begin(SinkRecord record, Binding binding, Shape.Role role, RowImage row, boolean partial) {
+    private BinaryWriter begin(SinkRecord record, TableRoute binding, RowShape.Role role, Row row, boolean partial) {
         Batch.Slot slot = binding.slot(role, row, options.partitioning().folders(row, record, partial));
         if (row.valuesCut() > 0) {
             valuesCut.add(row.valuesCut());
@@ -200,7 +200,7 @@ public final class RowWriter {
             case TIMESTAMP -> {
                 out.writeLong(record.timestamp() == null ? 0 : 1);
                 if (record.timestamp() != null) {
-                    out.writeLong(Event.micros(record.timestamp()));
+                    out.writeLong(ChangeMetadata.micros(record.timestamp()));
                 }
             }
             case HEADERS -> writeHeaders(record, out);
@@ -217,7 +217,7 @@ public final class RowWriter {
             headers.add(entry);
         }
         BinaryWriter json = new BinaryWriter();
-        LooseValues.writeJson(headers, json, 0);
+        SchemalessValues.writeJson(headers, json, 0);
         out.writeBytes(json.array(), 0, json.size());
     }
 }

@@ -1,7 +1,7 @@
 package dev.landfall.registry;
 
-import dev.landfall.registry.catalog.Catalog;
 import dev.landfall.registry.catalog.MirroredRegistry;
+import dev.landfall.registry.catalog.SchemaCatalog;
 import dev.landfall.registry.confluent.ConfluentRegistry;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,7 @@ public final class Registries {
                 throw new ConfigException("Set " + RegistrySettings.URL + " to a schema registry, or "
                         + RegistrySettings.CATALOG_URL + " to a folder or S3 prefix of schemas");
             }
-            type = hasUrl ? Catalog.CONFLUENT : Catalog.STANDALONE;
+            type = hasUrl ? SchemaCatalog.CONFLUENT : SchemaCatalog.STANDALONE;
         }
         SchemaRegistry found = find(type);
         SchemaRegistry registry =

@@ -3,8 +3,8 @@ package dev.landfall.row;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
-import dev.landfall.table.Kind;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -30,24 +30,25 @@ public final class Conversions {
     public static boolean convert(
             ColumnType from, BinaryReader in, ColumnType to, boolean bytesAreText, BinaryWriter out) {
         boolean sameEncoding = from.kind() == to.kind()
-                && (from.kind() == Kind.STRING
-                        || from.kind() == Kind.BYTES
+                && (from.kind() == ColumnKind.STRING
+                        || from.kind() == ColumnKind.BYTES
                         || from.required().equals(to.required()));
         if (sameEncoding) {
-            Values.copy(from.required(), in, out);
+            EncodedValues.copy(from.required(), in, out);
             return true;
         }
-        if (from.kind() == Kind.FLOAT && to.kind() == Kind.DOUBLE) {
+        if (from.kind() == ColumnKind.FLOAT && to.kind() == ColumnKind.DOUBLE) {
             // A float keeps its text, 0.1, which a cast would turn into 0.10000000149011612.
             out.writeDouble(Double.parseDouble(NumberOutput.toString(in.readFloat(), true)));
             return true;
         }
-        boolean bytes = from.kind() == Kind.BYTES;
+        boolean bytes = from.kind() == ColumnKind.BYTES;
         String text = bytes && bytesAreText ? utf8(in.readBytes()) : ValueText.string(from, in);
         if (text == null) {
             return false;
         }
-        if (to.kind() == Kind.STRING || (to.kind() == Kind.JSON && from.kind().isNested())) {
+        if (to.kind() == ColumnKind.STRING
+                || (to.kind() == ColumnKind.JSON && from.kind().isNested())) {
             out.writeString(text);
             return true;
         }
@@ -66,12 +67,12 @@ public final class Conversions {
     }
 
     private static boolean parse(String text, ColumnType to, BinaryWriter out) {
-        if (to.kind() == Kind.BOOLEAN) {
+        if (to.kind() == ColumnKind.BOOLEAN) {
             out.writeBoolean(text.equals("true"));
             return text.equals("true") || text.equals("false");
         }
         try {
-            if (to.kind() == Kind.DATE) {
+            if (to.kind() == ColumnKind.DATE) {
                 LocalDate date = LocalDate.parse(text);
                 out.writeLong(date.toEpochDay());
                 return date.getYear() >= 0 && date.getYear() <= 9999;

@@ -44,7 +44,7 @@ public final class ValueText {
             case TIMESTAMP_MICROS, LOCAL_TIMESTAMP_MICROS ->
                 (in, out) -> timestamp(in.readLong(), perSecond, digits, out);
             case TIMESTAMP_NANOS, LOCAL_TIMESTAMP_NANOS -> NanoTimestamps::print;
-            case STRUCT, LIST, MAP, UNION -> JsonText.of(type.required());
+            case STRUCT, LIST, MAP, UNION -> JsonPrinter.of(type.required());
         };
     }
 

@@ -1,7 +1,7 @@
 package dev.landfall.sink;
 
 import dev.landfall.commit.ConnectorState;
-import dev.landfall.sink.config.Keys;
+import dev.landfall.sink.config.SettingNames;
 import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.sink.config.SinkDefinition;
 import dev.landfall.sink.config.Validation;
@@ -9,7 +9,7 @@ import dev.landfall.sink.runtime.Environment;
 import dev.landfall.sink.runtime.WorkerEnvironment;
 import dev.landfall.store.ConditionalWriteProbe;
 import dev.landfall.store.Retrier;
-import dev.landfall.store.Target;
+import dev.landfall.store.RetryingStore;
 import dev.landfall.store.s3.S3Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ public final class LandfallSinkConnector extends SinkConnector {
     private static final Logger LOG = LoggerFactory.getLogger(LandfallSinkConnector.class);
 
     private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
-    private static final String PROBES = Target.STATE + "probes/";
+    private static final String PROBES = RetryingStore.STATE + "probes/";
 
     /** Somebody is waiting for the answer to a REST request. */
     private static final long ALTER_TIMEOUT_MILLIS = 20_000;
@@ -74,11 +74,14 @@ public final class LandfallSinkConnector extends SinkConnector {
         warnOfWhatConnectLoses(config.connector());
         warnOfSchemalessJson(config.connector());
         if (S3Settings.from(config).conditionalWrites()) {
-            withTarget(config, config.getLong(Keys.OUTAGE_TIMEOUT), LandfallSinkConnector::requireConditionalWrites);
+            withTarget(
+                    config,
+                    config.getLong(SettingNames.OUTAGE_TIMEOUT),
+                    LandfallSinkConnector::requireConditionalWrites);
         }
     }
 
-    private static void requireConditionalWrites(Target target) {
+    private static void requireConditionalWrites(RetryingStore target) {
         if (!target.retrier().get(() -> ConditionalWriteProbe.run(target.store(), PROBES))) {
             throw new ConnectException("The store at " + target.store().location() + " does not honour conditional"
                     + " writes, which exactly-once landing needs. Use one that does, or accept the risk with"
@@ -127,7 +130,7 @@ public final class LandfallSinkConnector extends SinkConnector {
         List<Map<String, String>> configs = new ArrayList<>();
         for (int task = 0; task < maxTasks; task++) {
             Map<String, String> config = new HashMap<>(settings);
-            config.put(Keys.TASK_ID, Integer.toString(task));
+            config.put(SettingNames.TASK_ID, Integer.toString(task));
             configs.add(config);
         }
         return configs;
@@ -145,10 +148,11 @@ public final class LandfallSinkConnector extends SinkConnector {
         return true;
     }
 
-    private void withTarget(SinkConfig config, long outageTimeoutMillis, Consumer<Target> action) {
+    private void withTarget(SinkConfig config, long outageTimeoutMillis, Consumer<RetryingStore> action) {
         Environment environment = environments.apply(config);
         try {
-            action.accept(new Target(environment.store(), new Retrier(environment, outageTimeoutMillis), environment));
+            action.accept(
+                    new RetryingStore(environment.store(), new Retrier(environment, outageTimeoutMillis), environment));
         } finally {
             environment.stop();
         }

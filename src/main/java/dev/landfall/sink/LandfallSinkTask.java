@@ -3,8 +3,8 @@ package dev.landfall.sink;
 import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.sink.config.StartupWarnings;
 import dev.landfall.sink.runtime.Environment;
-import dev.landfall.sink.runtime.Landing;
 import dev.landfall.sink.runtime.TaskMetrics;
+import dev.landfall.sink.runtime.TaskPipeline;
 import dev.landfall.sink.runtime.WorkerEnvironment;
 import java.util.Collection;
 import java.util.Map;
@@ -16,14 +16,14 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.jspecify.annotations.Nullable;
 
-/** Adapts {@link Landing} to Connect. Public only so that the worker can create it. */
+/** Adapts {@link TaskPipeline} to Connect. Public only so that the worker can create it. */
 public final class LandfallSinkTask extends SinkTask {
     private static final long COMMIT_AT_MOST_EVERY_MILLIS = 500;
 
     private final Function<SinkConfig, Environment> environments;
     private final TaskMetrics metrics = new TaskMetrics();
     private @Nullable Environment environment;
-    private @Nullable Landing landing;
+    private @Nullable TaskPipeline landing;
     private boolean paused;
     private long lastCommitRequestMillis;
 
@@ -46,7 +46,7 @@ public final class LandfallSinkTask extends SinkTask {
         StartupWarnings.log(config);
         environment = environments.apply(config);
         metrics.register(config.connector(), config.taskId());
-        landing = new Landing(config, environment, context.errantRecordReporter(), metrics);
+        landing = new TaskPipeline(config, environment, context.errantRecordReporter(), metrics);
         context.timeout(landing.waitMillis());
     }
 
@@ -59,7 +59,7 @@ public final class LandfallSinkTask extends SinkTask {
 
     @Override
     public void put(Collection<SinkRecord> records) {
-        Landing running = started();
+        TaskPipeline running = started();
         running.put(records);
         if (running.isPaused() != paused) {
             paused = !paused;
@@ -102,7 +102,7 @@ public final class LandfallSinkTask extends SinkTask {
         return metrics;
     }
 
-    private Landing started() {
+    private TaskPipeline started() {
         return Objects.requireNonNull(landing, "The task has not started");
     }
 }

@@ -1,8 +1,8 @@
 package dev.landfall.spool;
 
 import dev.landfall.base.BinaryWriter;
-import dev.landfall.row.Shape;
-import dev.landfall.table.Source;
+import dev.landfall.row.RowShape;
+import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +20,7 @@ public final class Batch {
     public static final long NO_TIME = Long.MIN_VALUE;
 
     /** Rows that may share a file: one shape in one partition folder, which is empty or ends in a slash. */
-    public record Slot(Shape shape, String partition) {}
+    public record Slot(RowShape shape, String partition) {}
 
     private static final class Tally {
         final int index;
@@ -33,11 +33,11 @@ public final class Batch {
     }
 
     private static final class Held {
-        final Source source;
+        final KafkaPartition source;
         final int index;
         long lowestOffset = Long.MAX_VALUE;
 
-        Held(Source source, int index) {
+        Held(KafkaPartition source, int index) {
             this.source = source;
             this.index = index;
         }
@@ -46,8 +46,8 @@ public final class Batch {
     private final TableName table;
     private final Spool spool;
     private final long openedMillis;
-    private final List<Source> sources = new ArrayList<>();
-    private final Map<Source, Held> held = new HashMap<>();
+    private final List<KafkaPartition> sources = new ArrayList<>();
+    private final Map<KafkaPartition, Held> held = new HashMap<>();
     private final List<Slot> slots = new ArrayList<>();
     private final Map<Slot, Tally> tallies = new HashMap<>();
     private final BinaryWriter head = new BinaryWriter(64);
@@ -67,7 +67,7 @@ public final class Batch {
     }
 
     /** Adds all the rows of one record. */
-    public void add(Source source, long offset, long timestamp, Rows rows) {
+    public void add(KafkaPartition source, long offset, long timestamp, RecordRows rows) {
         Held from = heldOf(source);
         from.lowestOffset = Math.min(from.lowestOffset, offset);
         for (int row = 0; row < rows.count(); row++) {
@@ -85,7 +85,7 @@ public final class Batch {
         }
     }
 
-    private Held heldOf(Source source) {
+    private Held heldOf(KafkaPartition source) {
         Held found = lastHeld;
         if (found == null || found.source != source) {
             found = held.get(source);
@@ -117,7 +117,7 @@ public final class Batch {
         errorCount += refusedRecords;
     }
 
-    public void forEachLowestOffset(ObjLongConsumer<Source> visitor) {
+    public void forEachLowestOffset(ObjLongConsumer<KafkaPartition> visitor) {
         held.values().forEach(each -> visitor.accept(each.source, each.lowestOffset));
     }
 
@@ -133,7 +133,7 @@ public final class Batch {
         return openedMillis;
     }
 
-    public List<Source> sources() {
+    public List<KafkaPartition> sources() {
         return sources;
     }
 

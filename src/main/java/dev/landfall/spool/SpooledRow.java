@@ -3,7 +3,7 @@ package dev.landfall.spool;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.row.Change;
-import dev.landfall.row.Shape;
+import dev.landfall.row.RowShape;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the rows of a batch, in the order in which they came. */
@@ -53,7 +53,7 @@ public final class SpooledRow implements AutoCloseable {
         offset = columns.readLittleEndianLong();
         timestamp = columns.readLittleEndianLong();
         byteCount = columns.remaining();
-        change = shape().role() == Shape.Role.PLAIN ? null : Change.read(columns);
+        change = shape().role() == RowShape.Role.PLAIN ? null : Change.read(columns);
     }
 
     public long address() {
@@ -84,7 +84,7 @@ public final class SpooledRow implements AutoCloseable {
         return slot;
     }
 
-    public Shape shape() {
+    public RowShape shape() {
         return batch.slots().get(slot).shape();
     }
 

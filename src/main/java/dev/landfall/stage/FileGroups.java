@@ -1,11 +1,11 @@
 package dev.landfall.stage;
 
 import dev.landfall.destination.landing.TableVersions;
-import dev.landfall.row.Shape;
+import dev.landfall.row.RowShape;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
 import dev.landfall.table.Origin;
-import dev.landfall.table.Structure;
+import dev.landfall.table.TableSchema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class FileGroups {
 
     /** @param origin that of the first row */
-    public record Group(int index, boolean changes, String partition, Structure structure, Origin origin) {}
+    public record Group(int index, boolean changes, String partition, TableSchema structure, Origin origin) {}
 
     private record Folder(boolean changes, String partition) {}
 
@@ -34,17 +34,17 @@ public final class FileGroups {
             Folder folder, int source, @Nullable Origin origin) {}
 
     private final Batch batch;
-    private final RowStructures structures;
+    private final FileSchemas structures;
     private final List<Group> groups = new ArrayList<>();
     private final Map<Folder, List<Group>> groupsOfFolder = new HashMap<>();
     private final Map<Stream, Group> groupOfStream = new HashMap<>();
-    private final Set<Structure> structuresInUse = new HashSet<>();
+    private final Set<TableSchema> structuresInUse = new HashSet<>();
     private final int[] lastSlotOfSource;
     private final @Nullable Group[] lastGroupOfSource;
 
-    FileGroups(Batch batch, TableVersions versions, Inferred inferred) {
+    FileGroups(Batch batch, TableVersions versions, InferredSchema inferred) {
         this.batch = batch;
-        this.structures = new RowStructures(batch, versions, inferred);
+        this.structures = new FileSchemas(batch, versions, inferred);
         this.lastSlotOfSource = new int[batch.sources().size()];
         this.lastGroupOfSource = new Group[batch.sources().size()];
         Arrays.fill(lastSlotOfSource, -1);
@@ -58,7 +58,7 @@ public final class FileGroups {
         Group group = lastGroupOfSource[row.source()];
         if (group == null || lastSlotOfSource[row.source()] != row.slot()) {
             group = find(row, group);
-            boolean borrowed = row.shape().form() == Shape.Form.KEY_ONLY
+            boolean borrowed = row.shape().form() == RowShape.Form.KEY_ONLY
                     || !group.structure().equals(structures.own(row.shape()));
             lastSlotOfSource[row.source()] = borrowed ? -1 : row.slot();
             lastGroupOfSource[row.source()] = group;
@@ -68,17 +68,17 @@ public final class FileGroups {
 
     private Group find(SpooledRow row, @Nullable Group previous) {
         Batch.Slot slot = batch.slots().get(row.slot());
-        Shape shape = slot.shape();
-        Folder folder = new Folder(shape.role() == Shape.Role.CHANGE, slot.partition());
+        RowShape shape = slot.shape();
+        Folder folder = new Folder(shape.role() == RowShape.Role.CHANGE, slot.partition());
         Stream all = new Stream(folder, row.source(), null);
-        Stream stream = shape.role() == Shape.Role.PLAIN ? null : new Stream(folder, row.source(), shape.origin());
-        if (shape.form() == Shape.Form.KEY_ONLY && !groupOfStream.containsKey(stream)) {
+        Stream stream = shape.role() == RowShape.Role.PLAIN ? null : new Stream(folder, row.source(), shape.origin());
+        if (shape.form() == RowShape.Form.KEY_ONLY && !groupOfStream.containsKey(stream)) {
             // A tombstone's origin is the stored one, which may differ from that of its row.
             stream = all;
         }
         Group current = stream == null ? null : groupOfStream.get(stream);
         List<Group> candidates = groupsOfFolder.computeIfAbsent(folder, unused -> new ArrayList<>(1));
-        Structure structure = structureOf(row, current, previous);
+        TableSchema structure = structureOf(row, current, previous);
         Group found = null;
         for (int i = candidates.size() - 1; i >= 0; i--) {
             Group candidate = candidates.get(i);
@@ -100,20 +100,20 @@ public final class FileGroups {
         return found;
     }
 
-    private Structure structureOf(SpooledRow row, @Nullable Group ofStream, @Nullable Group ofPartition) {
+    private TableSchema structureOf(SpooledRow row, @Nullable Group ofStream, @Nullable Group ofPartition) {
         if (!row.isPartial()) {
             return structures.own(row.shape());
         }
-        List<Structure> near = new ArrayList<>(2);
+        List<TableSchema> near = new ArrayList<>(2);
         for (Group group : Arrays.asList(ofStream, ofPartition)) {
             if (group != null) {
                 near.add(group.structure());
             }
         }
-        if (row.shape().form() == Shape.Form.KEY_ONLY) {
+        if (row.shape().form() == RowShape.Form.KEY_ONLY) {
             return structures.forKeyOnly(row, near);
         }
-        Structure own = structures.own(row.shape());
+        TableSchema own = structures.own(row.shape());
         return structuresInUse.contains(own) ? own : structures.forPartial(row, near);
     }
 }

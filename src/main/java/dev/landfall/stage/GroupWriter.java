@@ -1,11 +1,11 @@
 package dev.landfall.stage;
 
 import dev.landfall.destination.landing.LandingOptions;
-import dev.landfall.destination.landing.Manifest;
+import dev.landfall.destination.landing.PublishPlan;
 import dev.landfall.format.FileFormat;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
-import dev.landfall.store.Target;
+import dev.landfall.store.RetryingStore;
 import dev.landfall.store.Upload;
 import java.io.IOException;
 import java.util.List;
@@ -18,18 +18,18 @@ final class GroupWriter implements AutoCloseable {
 
     private static final int CHECK_FOR_STOP_EVERY_ROWS = 1 << 12;
 
-    private record Open(StagedFile file, Upload upload, FileFormat.Writer writer) {}
+    private record Open(WrittenFile file, Upload upload, FileFormat.Writer writer) {}
 
-    private final Target target;
+    private final RetryingStore target;
     private final LandingOptions options;
     private final Batch batch;
     private final String path;
-    private final List<StagedFile> finished;
+    private final List<WrittenFile> finished;
     private final long cutAtBytes;
-    private @Nullable RowAssembler assembler;
+    private @Nullable ChangeRowLayout assembler;
     private @Nullable Open open;
 
-    GroupWriter(Target target, LandingOptions options, Batch batch, String path, List<StagedFile> finished) {
+    GroupWriter(RetryingStore target, LandingOptions options, Batch batch, String path, List<WrittenFile> finished) {
         this.target = target;
         this.options = options;
         this.batch = batch;
@@ -40,12 +40,12 @@ final class GroupWriter implements AutoCloseable {
 
     void write(FileGroups.Group group, SpooledRow row, long changeMillis) throws IOException {
         if (assembler == null) {
-            assembler = new RowAssembler(batch, group, options);
+            assembler = new ChangeRowLayout(batch, group, options);
         }
-        RowAssembler rows = assembler;
+        ChangeRowLayout rows = assembler;
         Open current = open != null
                 ? open
-                : openFile(new StagedFile(group, rows.columns(), target.clock().nowMillis()));
+                : openFile(new WrittenFile(group, rows.columns(), target.clock().nowMillis()));
         if (current.file().rows % CHECK_FOR_STOP_EVERY_ROWS == 0) {
             target.clock().sleep(0);
         }
@@ -56,8 +56,8 @@ final class GroupWriter implements AutoCloseable {
         }
     }
 
-    private Open openFile(StagedFile file) throws IOException {
-        Upload upload = target.store().upload(path + Manifest.stagedName(finished.size()));
+    private Open openFile(WrittenFile file) throws IOException {
+        Upload upload = target.store().upload(path + PublishPlan.stagedName(finished.size()));
         try {
             Open opened = new Open(file, upload, options.format().open(file.columns, upload));
             open = opened;

@@ -2,11 +2,11 @@ package dev.landfall.stage;
 
 import dev.landfall.commit.Ledger;
 import dev.landfall.destination.landing.LandingOptions;
-import dev.landfall.destination.landing.Manifest;
+import dev.landfall.destination.landing.PublishPlan;
 import dev.landfall.destination.landing.TableVersions;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
-import dev.landfall.store.Target;
+import dev.landfall.store.RetryingStore;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -23,18 +23,18 @@ public final class Stager {
     /** How many rows one walk may index, at 16 bytes each, to write several groups. */
     private static final int MAX_INDEXED_ROWS = 1 << 19;
 
-    private final Target target;
+    private final RetryingStore target;
     private final LandingOptions options;
     private final Batch batch;
     private final Ledger ledger;
     private final TableVersions versions;
     private final String token;
     private final String path;
-    private final List<StagedFile> files = new ArrayList<>();
-    private @Nullable Inferred inferred;
+    private final List<WrittenFile> files = new ArrayList<>();
+    private @Nullable InferredSchema inferred;
     private long[] rowsOfGroup = new long[1];
 
-    public Stager(Target target, LandingOptions options, Batch batch, Ledger ledger) {
+    public Stager(RetryingStore target, LandingOptions options, Batch batch, Ledger ledger) {
         this.target = target;
         this.options = options;
         this.batch = batch;
@@ -42,10 +42,10 @@ public final class Stager {
         this.versions = ledger.versions();
         this.token = HexFormat.of().toHexDigits(target.clock().randomLong())
                 + HexFormat.of().toHexDigits(target.clock().randomLong());
-        this.path = Target.STAGING + batch.table().folder() + "/" + ledger.epoch() + "/" + token + "/";
+        this.path = RetryingStore.STAGING + batch.table().folder() + "/" + ledger.epoch() + "/" + token + "/";
     }
 
-    public Staged stage() {
+    public StagedBatch stage() {
         try {
             return stageOrThrow();
         } catch (IOException e) {
@@ -53,14 +53,14 @@ public final class Stager {
         }
     }
 
-    private Staged stageOrThrow() throws IOException {
+    private StagedBatch stageOrThrow() throws IOException {
         inferred = infer();
 
-        Staged staged;
+        StagedBatch staged;
         List<FileGroups.Group> groups;
-        try (NewRows rows = newRows()) {
+        try (DeduplicatingCursor rows = newRows()) {
             groups = writeOneGroup(rows, 0);
-            staged = new Staged(path, files, rows.raisedMarks(), inferred, rows.counts());
+            staged = new StagedBatch(path, files, rows.raisedMarks(), inferred, rows.counts());
         }
         for (int from = 1; from < groups.size(); ) {
             int to = from + 1;
@@ -68,7 +68,7 @@ public final class Stager {
             while (to < groups.size() && indexed + rowsOfGroup[to] <= MAX_INDEXED_ROWS) {
                 indexed += rowsOfGroup[to++];
             }
-            try (NewRows rows = newRows()) {
+            try (DeduplicatingCursor rows = newRows()) {
                 if (to == from + 1) {
                     writeOneGroup(rows, from);
                 } else {
@@ -79,26 +79,28 @@ public final class Stager {
         }
         if (!files.isEmpty()) {
             byte[] manifest =
-                    Manifest.of(batch, files, token, options, target.store().location());
+                    PublishPlan.of(batch, files, token, options, target.store().location());
             target.retrier()
-                    .run(() -> target.store().createIfAbsent(path + Manifest.NAME, manifest, Manifest.ATTRIBUTES));
+                    .run(() ->
+                            target.store().createIfAbsent(path + PublishPlan.NAME, manifest, PublishPlan.ATTRIBUTES));
         }
         return staged;
     }
 
     /** Null if no row of the batch lands in inferred columns. */
-    private @Nullable Inferred infer() {
-        Inferred stored = ledger.inferred();
+    private @Nullable InferredSchema infer() {
+        InferredSchema stored = ledger.inferred();
         boolean beginsToVary = !stored.schemasVary() && VaryingSchemas.showIn(batch, versions, this::newRows);
-        Inferred known = beginsToVary ? new Inferred(stored.columns(), stored.beyondDouble(), true) : stored;
+        InferredSchema known =
+                beginsToVary ? new InferredSchema(stored.columns(), stored.beyondDouble(), true) : stored;
         if (batch.slots().stream().map(Batch.Slot::shape).noneMatch(known::covers)) {
             return null;
         }
-        Inference inference = new Inference(batch.table(), known);
+        SchemaInference inference = new SchemaInference(batch.table(), known);
         if (beginsToVary) {
             versions.structures().forEach(inference::addColumns);
         }
-        try (NewRows rows = newRows()) {
+        try (DeduplicatingCursor rows = newRows()) {
             while (rows.next()) {
                 if (known.covers(rows.row().shape())) {
                     inference.add(rows.row().shape(), rows.row().columns());
@@ -109,7 +111,7 @@ public final class Stager {
     }
 
     /** Writes one group as the walk passes its rows, counts the rows of all, and gives them all. */
-    private List<FileGroups.Group> writeOneGroup(NewRows rows, int index) throws IOException {
+    private List<FileGroups.Group> writeOneGroup(DeduplicatingCursor rows, int index) throws IOException {
         FileGroups groups = newGroups();
         Arrays.fill(rowsOfGroup, 0);
         try (GroupWriter writer = newWriter()) {
@@ -129,7 +131,7 @@ public final class Stager {
     }
 
     /** Notes where the rows of consecutive groups are, then fetches them group by group. */
-    private void writeGroups(NewRows rows, List<FileGroups.Group> wanted, int rowCount) throws IOException {
+    private void writeGroups(DeduplicatingCursor rows, List<FileGroups.Group> wanted, int rowCount) throws IOException {
         int first = wanted.get(0).index();
         int[] next = new int[wanted.size()];
         for (int i = 1; i < next.length; i++) {
@@ -159,12 +161,12 @@ public final class Stager {
         }
     }
 
-    private NewRows newRows() {
-        return new NewRows(batch, ledger, options);
+    private DeduplicatingCursor newRows() {
+        return new DeduplicatingCursor(batch, ledger, options);
     }
 
     private FileGroups newGroups() {
-        return new FileGroups(batch, versions, inferred == null ? Inferred.NOTHING : inferred);
+        return new FileGroups(batch, versions, inferred == null ? InferredSchema.NOTHING : inferred);
     }
 
     private GroupWriter newWriter() {

@@ -1,11 +1,11 @@
 package dev.landfall.stage;
 
 import dev.landfall.destination.landing.TableVersions;
-import dev.landfall.row.Shape;
+import dev.landfall.row.RowShape;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
 import dev.landfall.table.Origin;
-import dev.landfall.table.Structure;
+import dev.landfall.table.TableSchema;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -26,25 +26,25 @@ final class VaryingSchemas {
     private record Stream(int source, Origin origin) {}
 
     private static final class History {
-        final Set<Structure> seen = new HashSet<>();
-        Structure last = Structure.EMPTY;
+        final Set<TableSchema> seen = new HashSet<>();
+        TableSchema last = TableSchema.EMPTY;
         int switches = -1;
     }
 
     private VaryingSchemas() {}
 
     /** Where a connector is named, the schema is that of a database's table. */
-    static boolean isPossibleFor(Shape shape) {
-        return shape.form() == Shape.Form.TYPED
-                && shape.role() != Shape.Role.PLAIN
+    static boolean isPossibleFor(RowShape shape) {
+        return shape.form() == RowShape.Form.TYPED
+                && shape.role() != RowShape.Role.PLAIN
                 && shape.origin().endpointType().equals(Origin.KAFKA);
     }
 
-    static boolean showIn(Batch batch, TableVersions versions, Supplier<NewRows> walk) {
+    static boolean showIn(Batch batch, TableVersions versions, Supplier<DeduplicatingCursor> walk) {
         long structures = batch.slots().stream()
                 .map(Batch.Slot::shape)
                 .filter(VaryingSchemas::isPossibleFor)
-                .map(Shape::structure)
+                .map(RowShape::structure)
                 .distinct()
                 .count();
         if (structures == 0) {
@@ -55,7 +55,7 @@ final class VaryingSchemas {
             return returnsLeft <= 0;
         }
         Map<Stream, History> histories = new HashMap<>();
-        try (NewRows rows = walk.get()) {
+        try (DeduplicatingCursor rows = walk.get()) {
             while (rows.next()) {
                 SpooledRow row = rows.row();
                 if (!isPossibleFor(row.shape()) || row.isPartial()) {

@@ -38,7 +38,7 @@ public final class ConditionalWriteProbe {
      * @throws StoreException if the store failed, so that nothing was learned
      */
     public static boolean run(ObjectStore store, String folder) {
-        String key = Keys.checkFolder(folder) + "probe-" + UUID.randomUUID();
+        String key = ObjectKeys.checkFolder(folder) + "probe-" + UUID.randomUUID();
         try {
             return new ConditionalWriteProbe(store, key).conditionsHold();
         } catch (StoreException e) {

@@ -1,7 +1,7 @@
 package dev.landfall.store;
 
 import dev.landfall.base.Clock;
-import dev.landfall.base.LandingException;
+import dev.landfall.base.DeliveryException;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -33,14 +33,14 @@ public final class Retrier {
         public void failed(StoreException fault) {
             long now = clock.nowMillis();
             if (!fault.isRetryable()) {
-                throw new LandingException(
+                throw new DeliveryException(
                         fault.getMessage() + " Restart the task once that is fixed; nothing is lost.", fault);
             }
             if (firstFailureMillis < 0) {
                 firstFailureMillis = now;
             }
             if (now - firstFailureMillis >= outageTimeoutMillis) {
-                throw new LandingException(
+                throw new DeliveryException(
                         "The target has been failing for longer than store.outage.timeout.ms (" + outageTimeoutMillis
                                 + "): " + fault.getMessage() + " Restart the task once it is back; nothing is lost.",
                         fault);

@@ -67,7 +67,7 @@ public sealed interface StoreUrl {
             return new Bucket(name, "");
         }
         String prefix = rest.substring(slash + 1, end);
-        if (!Keys.isWellFormed(prefix)) {
+        if (!ObjectKeys.isWellFormed(prefix)) {
             throw new IllegalArgumentException(
                     "The prefix '" + prefix + "' has a part that is empty, '.' or '..'. Remove that part.");
         }

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
  * @param size a decimal's precision, or the declared length of text or bytes; 0 if unknown
  * @param parts a struct's fields, a list's element, a map's key and value, or a union's branches
  */
-public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<Field> parts) {
+public record ColumnType(ColumnKind kind, boolean nullable, int size, int scale, List<Field> parts) {
     public static final int MAX_PRECISION = 38;
 
     private static final long MAX_BYTES_OF_CHARACTER = 4;
@@ -18,33 +18,33 @@ public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<
     /** The name by which a stored structure shows that a union is positional. */
     public static final String FIRST_POSITIONAL_MEMBER = POSITIONAL_MEMBER + 0;
 
-    public static ColumnType of(Kind kind) {
+    public static ColumnType of(ColumnKind kind) {
         return sized(kind, 0);
     }
 
-    public static ColumnType sized(Kind kind, int length) {
+    public static ColumnType sized(ColumnKind kind, int length) {
         return new ColumnType(kind, false, length, 0, List.of());
     }
 
     public static ColumnType decimal(int precision, int scale) {
-        return new ColumnType(Kind.DECIMAL, false, precision, scale, List.of());
+        return new ColumnType(ColumnKind.DECIMAL, false, precision, scale, List.of());
     }
 
     public static ColumnType struct(List<Field> fields) {
-        return nested(Kind.STRUCT, fields);
+        return nested(ColumnKind.STRUCT, fields);
     }
 
     public static ColumnType list(ColumnType element) {
-        return nested(Kind.LIST, List.of(new Field("element", element)));
+        return nested(ColumnKind.LIST, List.of(new Field("element", element)));
     }
 
     public static ColumnType map(ColumnType key, ColumnType value) {
-        return nested(Kind.MAP, List.of(new Field("key", key), new Field("value", value)));
+        return nested(ColumnKind.MAP, List.of(new Field("key", key), new Field("value", value)));
     }
 
     public static ColumnType positionalUnion(List<ColumnType> branches) {
         return nested(
-                Kind.UNION,
+                ColumnKind.UNION,
                 IntStream.range(0, branches.size())
                         .mapToObj(i -> new Field(POSITIONAL_MEMBER + i, branches.get(i)))
                         .toList());
@@ -52,10 +52,10 @@ public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<
 
     /** @param branches none of which is named {@link #FIRST_POSITIONAL_MEMBER} */
     public static ColumnType namedUnion(List<Field> branches) {
-        return nested(Kind.UNION, branches);
+        return nested(ColumnKind.UNION, branches);
     }
 
-    private static ColumnType nested(Kind kind, List<Field> parts) {
+    private static ColumnType nested(ColumnKind kind, List<Field> parts) {
         return new ColumnType(kind, false, 0, 0, List.copyOf(parts));
     }
 
@@ -72,12 +72,12 @@ public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<
     }
 
     public boolean isPositionalUnion() {
-        return kind == Kind.UNION && parts.get(0).name().equals(FIRST_POSITIONAL_MEMBER);
+        return kind == ColumnKind.UNION && parts.get(0).name().equals(FIRST_POSITIONAL_MEMBER);
     }
 
     /** The {@code length} of a .dfm column. */
     public int dfmLength() {
-        return kind == Kind.STRING || kind == Kind.BYTES ? size : kind.dfmLength();
+        return kind == ColumnKind.STRING || kind == ColumnKind.BYTES ? size : kind.dfmLength();
     }
 
     /** The {@code width} of a .dfm column: the most bytes that a value takes, or 0 if that is unknown. */
@@ -95,6 +95,6 @@ public record ColumnType(Kind kind, boolean nullable, int size, int scale, List<
 
     /** The {@code precision} of a .dfm column. */
     public int dfmPrecision() {
-        return kind == Kind.DECIMAL ? size : 0;
+        return kind == ColumnKind.DECIMAL ? size : 0;
     }
 }

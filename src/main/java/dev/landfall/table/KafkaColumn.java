@@ -5,12 +5,12 @@ import java.util.Locale;
 /** The parts of a Kafka record that can land after a table's own columns, in their order. */
 public enum KafkaColumn {
     /** Always text, so that a table's structure does not depend on which records have a key. */
-    KEY(ColumnType.of(Kind.STRING).orNull()),
-    TOPIC(ColumnType.of(Kind.STRING)),
-    PARTITION(ColumnType.of(Kind.INT32)),
-    OFFSET(ColumnType.of(Kind.INT64)),
-    TIMESTAMP(ColumnType.of(Kind.TIMESTAMP_MICROS).orNull()),
-    HEADERS(ColumnType.of(Kind.JSON));
+    KEY(ColumnType.of(ColumnKind.STRING).orNull()),
+    TOPIC(ColumnType.of(ColumnKind.STRING)),
+    PARTITION(ColumnType.of(ColumnKind.INT32)),
+    OFFSET(ColumnType.of(ColumnKind.INT64)),
+    TIMESTAMP(ColumnType.of(ColumnKind.TIMESTAMP_MICROS).orNull()),
+    HEADERS(ColumnType.of(ColumnKind.JSON));
 
     public static final String TOPIC_NAME = TOPIC.field().name();
 

@@ -8,14 +8,14 @@ import dev.landfall.format.FileFormat;
 import dev.landfall.format.Formats;
 import dev.landfall.input.InputOptions;
 import dev.landfall.input.RecordReader;
-import dev.landfall.input.debezium.Unavailable;
+import dev.landfall.input.debezium.UnavailablePlaceholder;
 import dev.landfall.input.mapping.TypeOptions;
 import dev.landfall.input.routing.Partitioning;
 import dev.landfall.input.routing.TableSettings;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpoolSpace;
 import dev.landfall.spool.SpooledRow;
-import dev.landfall.table.Source;
+import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
 import dev.landfall.testing.Sandbox;
 import java.io.IOException;
@@ -70,13 +70,13 @@ public class FormatBenchmark {
                 TypeOptions.EXACT_TEXT,
                 Partitioning.parse(List.of(), ZoneOffset.UTC, true),
                 false,
-                Unavailable.of(Unavailable.DEFAULT),
+                UnavailablePlaceholder.of(UnavailablePlaceholder.DEFAULT),
                 false,
                 List.of(),
                 List.of()));
         GenericDatumReader<GenericRecord> avro = new GenericDatumReader<>(Orders.SCHEMA);
         Schema raw = RawAvro.connectSchema(Orders.SCHEMA);
-        Source source = new Source("orders", 0, 0);
+        KafkaPartition source = new KafkaPartition("orders", 0, 0);
         Orders orders = new Orders();
         for (int id = 0; id < ROWS; id++) {
             BinaryWriter order = new BinaryWriter();

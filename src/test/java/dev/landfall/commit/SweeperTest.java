@@ -3,10 +3,10 @@ package dev.landfall.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.base.Clock;
-import dev.landfall.destination.landing.Manifest;
+import dev.landfall.destination.landing.PublishPlan;
 import dev.landfall.store.MemoryStore;
 import dev.landfall.store.Retrier;
-import dev.landfall.store.Target;
+import dev.landfall.store.RetryingStore;
 import org.junit.jupiter.api.Test;
 
 class SweeperTest {
@@ -30,7 +30,7 @@ class SweeperTest {
             return 0;
         }
     };
-    private final Target target = new Target(store, new Retrier(clock, 0), clock);
+    private final RetryingStore target = new RetryingStore(store, new Retrier(clock, 0), clock);
     private final Sweeper sweeper = new Sweeper(target, AGE);
 
     @Test
@@ -53,8 +53,8 @@ class SweeperTest {
     /** Stages a file, waits so long, and tells whether its batch could still commit. */
     private boolean survivesStaging(long millis) {
         long epoch = Ledger.read(target, "orders").epoch();
-        String key = Target.STAGING + "orders/" + epoch + "/token/part0";
-        store.createIfAbsent(key, new byte[1], Manifest.ATTRIBUTES);
+        String key = RetryingStore.STAGING + "orders/" + epoch + "/token/part0";
+        store.createIfAbsent(key, new byte[1], PublishPlan.ATTRIBUTES);
         for (long end = now + millis; now < end && store.read(key) != null; ) {
             sweepFor(AGE / 4);
         }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.landfall.sink.TestSink;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Retrier;
-import dev.landfall.store.Target;
+import dev.landfall.store.RetryingStore;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +34,7 @@ class UndatedUploadTest {
                         }
                         return method.invoke(sink.store(), arguments);
                     });
-            Sweeper sweeper = new Sweeper(new Target(store, new Retrier(sink, 1000), sink), 5000);
+            Sweeper sweeper = new Sweeper(new RetryingStore(store, new Retrier(sink, 1000), sink), 5000);
             sweeper.sweep();
             sink.now += 5000;
             sweeper.sweep();

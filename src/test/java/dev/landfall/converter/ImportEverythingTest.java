@@ -4,8 +4,8 @@ import static dev.landfall.converter.Messages.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.converter.StubServer.Reply;
-import dev.landfall.registry.catalog.Catalog;
 import dev.landfall.registry.catalog.RegistryFolder;
+import dev.landfall.registry.catalog.SchemaCatalog;
 import dev.landfall.registry.catalog.SchemaImporter;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ class ImportEverythingTest {
         try (StubServer server = new StubServer(request -> REPLIES.containsKey(request.target())
                         ? new Reply(200, json(REPLIES.get(request.target())))
                         : StubServer.NO_SCHEMA);
-                Catalog catalog = Catalog.open(Map.of("schema.catalog.url", folder.toString()))) {
+                SchemaCatalog catalog = SchemaCatalog.open(Map.of("schema.catalog.url", folder.toString()))) {
             RegistryFolder imported = catalog.registry("confluent");
             List<String> skipped = new SchemaImporter(Map.of("schema.registry.url", server.url()), imported)
                     .importAll((done, total) -> {});

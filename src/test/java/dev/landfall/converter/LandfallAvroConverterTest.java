@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.landfall.avro.connect.RawAvro;
-import dev.landfall.registry.catalog.Catalog;
+import dev.landfall.registry.catalog.SchemaCatalog;
 import dev.landfall.registry.catalog.SchemaCreator;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -49,7 +49,7 @@ class LandfallAvroConverterTest {
     }
 
     private int create(String schema) {
-        return new SchemaCreator(Catalog.open(settings()).registry("standalone")).create(schema, null, "t-value");
+        return new SchemaCreator(SchemaCatalog.open(settings()).registry("standalone")).create(schema, null, "t-value");
     }
 
     @Test

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.converter.StubServer.Reply;
-import dev.landfall.registry.catalog.Catalog;
+import dev.landfall.registry.catalog.SchemaCatalog;
 import dev.landfall.registry.catalog.SchemaImporter;
 import dev.landfall.registry.catalog.UpdateSet;
 import java.io.IOException;
@@ -156,8 +156,8 @@ class SchemaRulesTest {
         serve(ON_WRITE);
         Map<String, String> imported = Map.of("schema.catalog.url", folder.toString());
         Map<String, String> applied = Map.of("schema.catalog.url", production.toString());
-        try (Catalog from = Catalog.open(imported);
-                Catalog to = Catalog.open(applied)) {
+        try (SchemaCatalog from = SchemaCatalog.open(imported);
+                SchemaCatalog to = SchemaCatalog.open(applied)) {
             assertThat(new SchemaImporter(settings, from.registry("standalone")).importAll((done, total) -> {}))
                     .isEmpty();
             UpdateSet.parse(UpdateSet.of(from).toFile()).apply(to);
@@ -171,7 +171,7 @@ class SchemaRulesTest {
     @Test
     void anImportNamesAndLeavesOutWhatCannotBeRead() {
         serve(ON_BOTH);
-        try (Catalog catalog = Catalog.open(Map.of("schema.catalog.url", folder.toString()))) {
+        try (SchemaCatalog catalog = SchemaCatalog.open(Map.of("schema.catalog.url", folder.toString()))) {
             SchemaImporter importer = new SchemaImporter(settings, catalog.registry("confluent"));
 
             assertThat(importer.importAll((done, total) -> {}))

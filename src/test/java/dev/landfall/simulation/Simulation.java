@@ -6,11 +6,11 @@ import static dev.landfall.simulation.SimulatedTopic.PARTITIONS;
 import dev.landfall.commit.ConnectorState;
 import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.sink.runtime.Environment;
-import dev.landfall.sink.runtime.Landing;
 import dev.landfall.sink.runtime.TaskMetrics;
+import dev.landfall.sink.runtime.TaskPipeline;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Retrier;
-import dev.landfall.store.Target;
+import dev.landfall.store.RetryingStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -167,7 +167,7 @@ final class Simulation {
             committed[partition] = eraStarts[partition];
             eras[partition]++;
             ConnectorState.raise(
-                    new Target(store.objects, new Retrier(task, 0), task),
+                    new RetryingStore(store.objects, new Retrier(task, 0), task),
                     config.connector(),
                     Map.of(SimulatedTopic.NAME, List.of(partition)));
         }
@@ -209,13 +209,13 @@ final class Simulation {
         final int[] erasRead = new int[PARTITIONS];
         final int[] eraStartsRead = new int[PARTITIONS];
         final Deque<Runnable> unstoredLetters = new ArrayDeque<>();
-        Landing landing;
+        TaskPipeline landing;
         boolean cancelled;
         boolean stopped;
         long stalledUntil;
 
         Task() {
-            scheduler.start(this, () -> landing = new Landing(config, this, this::report, new TaskMetrics()));
+            scheduler.start(this, () -> landing = new TaskPipeline(config, this, this::report, new TaskMetrics()));
         }
 
         private Future<Void> report(SinkRecord record, Throwable error) {

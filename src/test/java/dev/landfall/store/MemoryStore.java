@@ -35,7 +35,7 @@ public final class MemoryStore implements ObjectStore {
 
     @Override
     public synchronized Versioned read(String key) {
-        Item item = objects.get(Keys.check(key));
+        Item item = objects.get(ObjectKeys.check(key));
         return item == null ? null : new Versioned(item.content().clone(), item.version());
     }
 
@@ -63,7 +63,7 @@ public final class MemoryStore implements ObjectStore {
 
     @Override
     public synchronized Upload upload(String key) {
-        MemoryUpload upload = new MemoryUpload(new Entry(Keys.check(key), 0, clock.getAsLong()));
+        MemoryUpload upload = new MemoryUpload(new Entry(ObjectKeys.check(key), 0, clock.getAsLong()));
         uploads.add(upload);
         return upload;
     }
@@ -75,7 +75,7 @@ public final class MemoryStore implements ObjectStore {
 
     @Override
     public synchronized boolean compareAndSwap(String key, String version, byte[] content) {
-        Item current = objects.get(Keys.check(key));
+        Item current = objects.get(ObjectKeys.check(key));
         if (!Objects.equals(version, current == null ? null : current.version())) {
             return false;
         }
@@ -85,17 +85,17 @@ public final class MemoryStore implements ObjectStore {
 
     @Override
     public synchronized CopyResult copyIfAbsent(String from, String to, Attributes attributes) {
-        Item source = objects.get(Keys.check(from));
+        Item source = objects.get(ObjectKeys.check(from));
         if (source == null) {
             return CopyResult.SOURCE_MISSING;
         }
         Item copy = new Item(source.content(), source.version(), clock.getAsLong());
-        return objects.putIfAbsent(Keys.check(to), copy) == null ? CopyResult.COPIED : CopyResult.TARGET_EXISTS;
+        return objects.putIfAbsent(ObjectKeys.check(to), copy) == null ? CopyResult.COPIED : CopyResult.TARGET_EXISTS;
     }
 
     @Override
     public synchronized void delete(String key) {
-        objects.remove(Keys.check(key));
+        objects.remove(ObjectKeys.check(key));
     }
 
     @Override
@@ -122,7 +122,7 @@ public final class MemoryStore implements ObjectStore {
     }
 
     private synchronized List<Entry> below(String folder) {
-        return objects.tailMap(Keys.checkFolder(folder)).entrySet().stream()
+        return objects.tailMap(ObjectKeys.checkFolder(folder)).entrySet().stream()
                 .takeWhile(object -> object.getKey().startsWith(folder))
                 .map(object -> new Entry(
                         object.getKey(),

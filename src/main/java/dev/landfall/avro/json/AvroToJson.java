@@ -10,7 +10,7 @@ import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;
 import dev.landfall.base.Limits;
-import dev.landfall.json.JsonText;
+import dev.landfall.json.JsonReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -45,7 +45,7 @@ public final class AvroToJson {
     /** Converts all that is left in {@code in}. */
     public String convert(BinaryReader in) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(2 * in.remaining() + 64);
-        try (JsonGenerator json = JsonText.FACTORY.createGenerator(bytes)) {
+        try (JsonGenerator json = JsonReader.FACTORY.createGenerator(bytes)) {
             root.run(in, json, new Budget(in.remaining()), 0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -5,7 +5,7 @@ import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Budget;
 import dev.landfall.base.Limits;
-import dev.landfall.json.JsonText;
+import dev.landfall.json.JsonReader;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +24,7 @@ public final class JsonToAvro {
     }
 
     /**
-     * @param value what {@link JsonText} reads, or a schemaless Connect value
+     * @param value what {@link JsonReader} reads, or a schemaless Connect value
      * @throws BadValueException with the JSON path of what does not fit
      */
     public void write(@Nullable Object value, BinaryWriter out) {

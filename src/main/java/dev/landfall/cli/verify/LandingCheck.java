@@ -3,8 +3,8 @@ package dev.landfall.cli.verify;
 import dev.landfall.cli.Progress;
 import dev.landfall.cli.Refusal;
 import dev.landfall.store.ObjectStore;
+import dev.landfall.store.RetryingStore;
 import dev.landfall.store.StoreException;
-import dev.landfall.store.Target;
 import dev.landfall.table.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +26,7 @@ public final class LandingCheck {
     private static final int THREADS = 8;
     private static final Pattern DATA_FILE =
             Pattern.compile("(?s)(.*/)?[^/_.][^/]*\\.(csv|json|parquet)(\\.gz|\\.zst)?");
-    private static final Pattern STATE_FILE = Pattern.compile("(?s)(.*/)?" + Target.STATE + ".*");
+    private static final Pattern STATE_FILE = Pattern.compile("(?s)(.*/)?" + RetryingStore.STATE + ".*");
 
     private final ObjectStore store;
     private final Map<String, Long> sizes = new HashMap<>();

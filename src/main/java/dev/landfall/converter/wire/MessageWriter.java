@@ -10,7 +10,7 @@ import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.converter.wire.Schemas.Found;
-import dev.landfall.json.JsonText;
+import dev.landfall.json.JsonReader;
 import dev.landfall.registry.catalog.Compatibility;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -188,13 +188,13 @@ public final class MessageWriter {
 
     private static @Nullable Object jsonValue(Object value) {
         if (value instanceof String text) {
-            return JsonText.parse(text);
+            return JsonReader.parse(text);
         }
         if (value instanceof byte[] || value instanceof ByteBuffer) {
             byte[] utf8 = bytes(value);
             BinaryWriter string = new BinaryWriter(utf8.length + 10);
             string.writeBytes(utf8);
-            return JsonText.parse(
+            return JsonReader.parse(
                     new BinaryReader().reset(string.array(), 0, string.size()).readString());
         }
         if (value instanceof Map || value instanceof List || value instanceof Number || value instanceof Boolean) {

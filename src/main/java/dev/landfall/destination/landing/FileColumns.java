@@ -2,11 +2,11 @@ package dev.landfall.destination.landing;
 
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
-import dev.landfall.row.Values;
+import dev.landfall.row.EncodedValues;
 import dev.landfall.stage.FileGroups;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
-import dev.landfall.table.Kind;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,7 +46,7 @@ public final class FileColumns {
         maskBytes = (inFile.size() + 7) / 8;
         int mask = header.indexOf(HeaderColumn.CHANGE_MASK);
         if (mask >= 0 && maskBytes > inFile.get(mask).type().size()) {
-            inFile.set(mask, new Field(inFile.get(mask).name(), ColumnType.sized(Kind.BYTES, maskBytes)));
+            inFile.set(mask, new Field(inFile.get(mask).name(), ColumnType.sized(ColumnKind.BYTES, maskBytes)));
         }
     }
 
@@ -71,9 +71,9 @@ public final class FileColumns {
         out.truncate(0);
         for (int i = 0; i < indexInFile.length; i++) {
             if (indexInFile[i] < 0) {
-                Values.skip(assembled.get(i).type(), row);
+                EncodedValues.skip(assembled.get(i).type(), row);
             } else {
-                Values.copy(assembled.get(i).type(), row, out);
+                EncodedValues.copy(assembled.get(i).type(), row, out);
             }
         }
         return narrowed.reset(out.array(), 0, out.size());

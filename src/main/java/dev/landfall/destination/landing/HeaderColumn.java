@@ -1,19 +1,19 @@
 package dev.landfall.destination.landing;
 
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
-import dev.landfall.table.Kind;
 import java.util.Locale;
 
 /** The columns that a change file begins with, in their order. */
 public enum HeaderColumn {
-    CHANGE_SEQ(ColumnType.sized(Kind.STRING, 35)),
-    CHANGE_OPER(ColumnType.sized(Kind.STRING, 1)),
-    CHANGE_MASK(ColumnType.sized(Kind.BYTES, 128)),
-    STREAM_POSITION(ColumnType.sized(Kind.STRING, 128)),
-    OPERATION(ColumnType.sized(Kind.STRING, 12)),
-    TRANSACTION_ID(ColumnType.sized(Kind.STRING, 32).orNull()),
-    TIMESTAMP(ColumnType.of(Kind.TIMESTAMP_MICROS).orNull());
+    CHANGE_SEQ(ColumnType.sized(ColumnKind.STRING, 35)),
+    CHANGE_OPER(ColumnType.sized(ColumnKind.STRING, 1)),
+    CHANGE_MASK(ColumnType.sized(ColumnKind.BYTES, 128)),
+    STREAM_POSITION(ColumnType.sized(ColumnKind.STRING, 128)),
+    OPERATION(ColumnType.sized(ColumnKind.STRING, 12)),
+    TRANSACTION_ID(ColumnType.sized(ColumnKind.STRING, 32).orNull()),
+    TIMESTAMP(ColumnType.of(ColumnKind.TIMESTAMP_MICROS).orNull());
 
     private final ColumnType type;
 

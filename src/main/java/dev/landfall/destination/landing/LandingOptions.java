@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LandingOptions(
         String connector,
-        Layout layout,
+        LandingLayout layout,
         FileFormat format,
         long maxFileBytes,
         long maxFileRows,

@@ -1,9 +1,9 @@
 package dev.landfall.destination.landing;
 
 import dev.landfall.commit.Ledger;
-import dev.landfall.row.Shape;
+import dev.landfall.row.RowShape;
 import dev.landfall.spool.Batch;
-import dev.landfall.stage.StagedFile;
+import dev.landfall.stage.WrittenFile;
 import dev.landfall.table.KafkaColumn;
 import dev.landfall.table.Operation;
 import dev.landfall.table.TableName;
@@ -24,10 +24,10 @@ public final class MergedSources {
     }
 
     /** Notes the batch's sources in the ledger, where the tasks that read the others find them. */
-    public void check(Batch batch, List<StagedFile> files, Ledger ledger) {
+    public void check(Batch batch, List<WrittenFile> files, Ledger ledger) {
         for (Batch.Slot slot : batch.slots()) {
-            Shape shape = slot.shape();
-            if (shape.role() != Shape.Role.PLAIN && shape.form() != Shape.Form.KEY_ONLY) {
+            RowShape shape = slot.shape();
+            if (shape.role() != RowShape.Role.PLAIN && shape.form() != RowShape.Form.KEY_ONLY) {
                 note(shape, ledger);
             }
         }
@@ -45,7 +45,7 @@ public final class MergedSources {
         }
     }
 
-    private void note(Shape shape, Ledger ledger) {
+    private void note(RowShape shape, Ledger ledger) {
         String source = shape.origin().source();
         List<String> known = ledger.sources();
         if (known.isEmpty()) {

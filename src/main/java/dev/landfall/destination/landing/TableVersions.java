@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.commit.StateJson;
 import dev.landfall.spool.Batch;
-import dev.landfall.table.Structure;
+import dev.landfall.table.TableSchema;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class TableVersions {
      *     each after a minus
      * @param sourceTable the source table whose DDL began the version; empty if none did
      */
-    private record Version(int number, Structure structure, String extras, String sourceTable, long firstRowMillis) {
+    private record Version(int number, TableSchema structure, String extras, String sourceTable, long firstRowMillis) {
 
         boolean isBefore(Version other) {
             return firstRowMillis != other.firstRowMillis
@@ -45,7 +45,7 @@ public final class TableVersions {
         for (JsonNode version : json) {
             versions.add(new Version(
                     (int) StateJson.number(version, "version"),
-                    Structure.fromJson(version),
+                    TableSchema.fromJson(version),
                     version.path("extras").asText(),
                     version.path("sourceTable").asText(),
                     version.path("firstRowMillis").asLong(Batch.NO_TIME)));
@@ -53,7 +53,7 @@ public final class TableVersions {
     }
 
     /** Oldest first. */
-    public List<Structure> structures() {
+    public List<TableSchema> structures() {
         return versions.stream().map(Version::structure).toList();
     }
 
@@ -68,7 +68,7 @@ public final class TableVersions {
     }
 
     /** The key of the newest structure that has these columns, or none. */
-    public List<String> keyOf(Structure keyless) {
+    public List<String> keyOf(TableSchema keyless) {
         for (int i = versions.size() - 1; i >= 0; i--) {
             if (versions.get(i).structure().columns().equals(keyless.columns())) {
                 return versions.get(i).structure().key();
@@ -81,7 +81,7 @@ public final class TableVersions {
      * The version of a file: the newest with its structure that no DDL separates from its rows, else a new one. So A,
      * B, A gives 1, 2, 3, and a partition that lags behind a DDL still gets the old number.
      */
-    public int assign(Structure structure, String extras, Period rows) {
+    public int assign(TableSchema structure, String extras, Period rows) {
         Version found = find(structure, extras, rows, true);
         found = found != null ? found : find(structure, extras, rows, false);
         if (found != null) {
@@ -98,7 +98,7 @@ public final class TableVersions {
     }
 
     /** @param strictTies whether rows at the very time of a DDL that their partition has not seen count as before it */
-    private @Nullable Version find(Structure structure, String extras, Period rows, boolean strictTies) {
+    private @Nullable Version find(TableSchema structure, String extras, Period rows, boolean strictTies) {
         for (int i = versions.size() - 1; i >= 0; i--) {
             Version candidate = versions.get(i);
             if (candidate.structure().equals(structure)

@@ -1,8 +1,8 @@
 package dev.landfall.format.parquet;
 
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
-import dev.landfall.table.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +76,7 @@ final class FooterSchema {
             case UNION -> record(type.parts(), true);
             case LIST -> Schema.createArray(schema(type.part(0)));
             case MAP ->
-                type.part(0).kind() == Kind.STRING
+                type.part(0).kind() == ColumnKind.STRING
                         ? Schema.createMap(schema(type.part(1)))
                         : Schema.createArray(record(type.parts(), false));
         };

@@ -1,8 +1,8 @@
 package dev.landfall.format.parquet;
 
 import dev.landfall.base.BinaryReader;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
-import dev.landfall.table.Kind;
 import java.util.Iterator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * switch rather than one class a kind: the call for each cell is then direct.
  */
 final class Shredder {
-    private final Kind kind;
+    private final ColumnKind kind;
     private final boolean nullable;
     private final int definedLevel;
     private final int itemRepetition;
@@ -25,12 +25,13 @@ final class Shredder {
         kind = type.kind();
         nullable = type.nullable();
         definedLevel = parentDefinition + (nullable || branch ? 1 : 0);
-        int repeated = kind == Kind.LIST || kind == Kind.MAP ? 1 : 0;
+        int repeated = kind == ColumnKind.LIST || kind == ColumnKind.MAP ? 1 : 0;
         itemRepetition = parentRepetition + repeated;
         chunk = kind.isNested() ? null : chunks.next();
         parts = new Shredder[type.parts().size()];
         for (int i = 0; i < parts.length; i++) {
-            parts[i] = new Shredder(type.part(i), kind == Kind.UNION, definedLevel + repeated, itemRepetition, chunks);
+            parts[i] = new Shredder(
+                    type.part(i), kind == ColumnKind.UNION, definedLevel + repeated, itemRepetition, chunks);
         }
     }
 
@@ -39,9 +40,9 @@ final class Shredder {
             writeAbsent(repetition, definedLevel - 1);
         } else if (chunk != null) {
             chunk.addValue(in, repetition);
-        } else if (kind == Kind.STRUCT) {
+        } else if (kind == ColumnKind.STRUCT) {
             writeParts(in, repetition);
-        } else if (kind == Kind.UNION) {
+        } else if (kind == ColumnKind.UNION) {
             writeUnion(in, repetition);
         } else {
             writeItems(in, repetition);

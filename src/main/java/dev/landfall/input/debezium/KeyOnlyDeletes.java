@@ -1,14 +1,14 @@
 package dev.landfall.input.debezium;
 
-import dev.landfall.input.Event;
+import dev.landfall.input.ChangeMetadata;
 import dev.landfall.input.RowWriter;
 import dev.landfall.input.document.Document;
-import dev.landfall.input.routing.Binding;
-import dev.landfall.input.routing.Bindings;
 import dev.landfall.input.routing.RecordKeys;
 import dev.landfall.input.routing.SourceTable;
-import dev.landfall.input.routing.StateNeeded;
-import dev.landfall.row.RowImage;
+import dev.landfall.input.routing.StateNeededException;
+import dev.landfall.input.routing.TableRoute;
+import dev.landfall.input.routing.TableRoutes;
+import dev.landfall.row.Row;
 import dev.landfall.table.PathNames;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Lands deletes whose row is named by the record's key alone. */
 final class KeyOnlyDeletes {
-    private final Bindings bindings;
+    private final TableRoutes bindings;
     private final RowWriter writer;
-    private final RowImage keyRow = new RowImage();
-    private final RowImage row = new RowImage();
+    private final Row keyRow = new Row();
+    private final Row row = new Row();
 
-    KeyOnlyDeletes(Bindings bindings, RowWriter writer) {
+    KeyOnlyDeletes(TableRoutes bindings, RowWriter writer) {
         this.bindings = bindings;
         this.writer = writer;
     }
@@ -32,7 +32,7 @@ final class KeyOnlyDeletes {
      * Whether a delete's own row does not name the deleted one: it has nothing but fields that flattening added, or a
      * null in the key.
      */
-    static boolean namesNoRow(Binding binding, RowImage deleted) {
+    static boolean namesNoRow(TableRoute binding, Row deleted) {
         boolean hasValue = false;
         for (int column = 0; column < deleted.count(); column++) {
             String name = deleted.field(column).name();
@@ -46,7 +46,7 @@ final class KeyOnlyDeletes {
     }
 
     /** Whether the key has a value for each column that names a row. */
-    boolean isWhole(Binding binding, Document key) {
+    boolean isWhole(TableRoute binding, Document key) {
         binding.readKey(key, keyRow);
         return !binding.rowKey.isEmpty() && binding.rowKey.stream().allMatch(name -> keyRow.indexOf(name, 0) >= 0);
     }
@@ -54,16 +54,16 @@ final class KeyOnlyDeletes {
     /**
      * @param others what the record's value had, which lands where the table has a column that holds it; null for a
      *     tombstone
-     * @throws StateNeeded if only the table's ledger can tell whether the key fits
+     * @throws StateNeededException if only the table's ledger can tell whether the key fits
      */
     void write(
             SinkRecord record,
             SourceTable table,
             Document key,
             RecordKeys.Layout layout,
-            @Nullable RowImage others,
-            Event event) {
-        Binding binding = bindings.find(Binding.Style.KEY_ONLY, table, null, layout);
+            @Nullable Row others,
+            ChangeMetadata event) {
+        TableRoute binding = bindings.find(TableRoute.Style.KEY_ONLY, table, null, layout);
         if (!isWhole(binding, key)) {
             throw RowWriter.namesNoRow(binding);
         }
@@ -89,7 +89,7 @@ final class KeyOnlyDeletes {
     }
 
     /** See {@link Change#deletedKey}. Never 0. */
-    static long digest(Binding binding, RowImage key) {
+    static long digest(TableRoute binding, Row key) {
         byte[] text = (binding.sourceName() + key.json()).getBytes(StandardCharsets.UTF_8);
         return ByteBuffer.wrap(PathNames.sha256(text)).getLong() | 1;
     }

@@ -3,7 +3,7 @@ package dev.landfall.input.debezium;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.input.document.AvroDocument;
-import dev.landfall.input.mapping.Hints;
+import dev.landfall.input.mapping.SchemaProperties;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -16,8 +16,8 @@ public final class StructuredTime {
 
     /** MySQL's TIME comes as a duration, since it can be negative or longer than a day. */
     public static boolean isTimeAsDuration(Schema record) {
-        return Hints.name(record).equals("io.debezium.time.StructuredDuration")
-                && Hints.sourceType(record).equals("TIME");
+        return SchemaProperties.name(record).equals("io.debezium.time.StructuredDuration")
+                && SchemaProperties.sourceType(record).equals("TIME");
     }
 
     /** Reads such a time. Each of its parts has the sign. */

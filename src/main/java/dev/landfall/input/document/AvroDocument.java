@@ -4,7 +4,7 @@ import dev.landfall.avro.WindowedKey;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Limits;
-import dev.landfall.input.mapping.Copying;
+import dev.landfall.input.mapping.CopyContext;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +106,7 @@ public final class AvroDocument implements Document {
 
     private int[] locate() {
         BinaryReader in = new BinaryReader().reset(bytes, from, to);
-        itemsLeft = 2 * Copying.itemBudget(to - from);
+        itemsLeft = 2 * CopyContext.itemBudget(to - from);
         int[] found = new int[type.schemas.length + 1];
         for (int i = 0; i < type.schemas.length; i++) {
             found[i] = in.position();

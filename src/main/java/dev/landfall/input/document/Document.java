@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A record's key or value, or a part of one, with or without a schema. What is no record has one field, {@link
  * #BARE_FIELD}.
  */
-public sealed interface Document permits AvroDocument, LooseDocument {
+public sealed interface Document permits AvroDocument, SchemalessDocument {
     String BARE_FIELD = "value";
 
     /** False for a primitive, an array, or a map with a schema. */

@@ -1,8 +1,8 @@
 package dev.landfall.input.document;
 
 import dev.landfall.input.RecordReader;
-import dev.landfall.input.mapping.DecimalTypes;
-import dev.landfall.input.mapping.Hints;
+import dev.landfall.input.mapping.DecimalMappings;
+import dev.landfall.input.mapping.SchemaProperties;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -32,9 +32,11 @@ public final class RecordType {
 
     RecordType(Schema schema) {
         isRecord = isRecord(schema);
-        name = Hints.name(schema);
+        name = SchemaProperties.name(schema);
         simpleName = name.substring(name.lastIndexOf('.') + 1);
-        names = isRecord ? schema.getFields().stream().map(Hints::fieldName).toList() : List.of(Document.BARE_FIELD);
+        names = isRecord
+                ? schema.getFields().stream().map(SchemaProperties::fieldName).toList()
+                : List.of(Document.BARE_FIELD);
         schemas = isRecord
                 ? schema.getFields().stream().map(Schema.Field::schema).toArray(Schema[]::new)
                 : new Schema[] {schema};
@@ -45,7 +47,7 @@ public final class RecordType {
     static boolean isRecord(Schema schema) {
         return schema.getType() == Schema.Type.RECORD
                 && !schema.getFields().isEmpty()
-                && !DecimalTypes.isVariableScale(schema);
+                && !DecimalMappings.isVariableScale(schema);
     }
 
     public int indexOf(String field) {

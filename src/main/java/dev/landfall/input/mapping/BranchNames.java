@@ -38,8 +38,8 @@ final class BranchNames {
 
     private static String fullName(Schema branch) {
         boolean named = branch.getType() == Schema.Type.RECORD
-                || NAMED_TYPE_PARAMETERS.stream().anyMatch(key -> Hints.value(branch, key) != null);
-        String connectName = Hints.name(branch);
+                || NAMED_TYPE_PARAMETERS.stream().anyMatch(key -> SchemaProperties.value(branch, key) != null);
+        String connectName = SchemaProperties.name(branch);
         // Connect gives a decimal, a date or a time the name of its logical type, whatever it was in Avro.
         boolean logical = connectName.startsWith("org.apache.kafka.connect.data.");
         return named && !logical && !connectName.isEmpty() ? connectName : branch.getFullName();

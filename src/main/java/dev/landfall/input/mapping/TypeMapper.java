@@ -2,10 +2,10 @@ package dev.landfall.input.mapping;
 
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
-import dev.landfall.table.Kind;
-import dev.landfall.table.Structure;
+import dev.landfall.table.TableSchema;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -26,26 +26,26 @@ public final class TypeMapper {
 
     private final TypeOptions types;
     private final boolean zonedNanos;
-    private final Map<Schema, Mapped> recursiveRecords = new IdentityHashMap<>();
-    private Leaves leaves;
+    private final Map<Schema, ColumnMapping> recursiveRecords = new IdentityHashMap<>();
+    private PrimitiveMappings leaves;
     private int leafCount;
 
     /** @param zonedNanos whether the source's zoned timestamps have more than six digits unless it declares fewer */
     public TypeMapper(TypeOptions types, boolean zonedNanos) {
         this.types = types;
         this.zonedNanos = zonedNanos;
-        this.leaves = new Leaves(types, false, zonedNanos);
+        this.leaves = new PrimitiveMappings(types, false, zonedNanos);
     }
 
     /** @param asText whether the column lands as exact text, with no check of range */
-    Mapped column(Schema schema, boolean asText) {
-        leaves = new Leaves(types, asText, zonedNanos);
+    ColumnMapping column(Schema schema, boolean asText) {
+        leaves = new PrimitiveMappings(types, asText, zonedNanos);
         recursiveRecords.clear();
-        Mapped mapped = map(schema, 0);
-        return asText && mapped.type().kind() != Kind.STRING ? mapped.asText(Kind.STRING) : mapped;
+        ColumnMapping mapped = map(schema, 0);
+        return asText && mapped.type().kind() != ColumnKind.STRING ? mapped.asText(ColumnKind.STRING) : mapped;
     }
 
-    private Mapped map(Schema schema, int depth) {
+    private ColumnMapping map(Schema schema, int depth) {
         if (depth > MAX_DEPTH) {
             throw new BadValueException("the schema is nested more than " + MAX_DEPTH + " levels deep");
         }
@@ -58,24 +58,24 @@ public final class TypeMapper {
         };
     }
 
-    private Mapped leaf(Schema schema) {
+    private ColumnMapping leaf(Schema schema) {
         return counted(leaves.map(schema));
     }
 
-    private Mapped counted(Mapped leaf) {
-        if (++leafCount > Structure.MAX_COLUMNS) {
-            throw new BadValueException("the schema has more than " + Structure.MAX_COLUMNS
+    private ColumnMapping counted(ColumnMapping leaf) {
+        if (++leafCount > TableSchema.MAX_COLUMNS) {
+            throw new BadValueException("the schema has more than " + TableSchema.MAX_COLUMNS
                     + " columns, nested ones counted; drop some with the ReplaceField transform");
         }
         return leaf;
     }
 
-    private Mapped record(Schema schema, int depth) {
-        if (DecimalTypes.isVariableScale(schema)) {
-            return counted(DecimalTypes.variableScale());
+    private ColumnMapping record(Schema schema, int depth) {
+        if (DecimalMappings.isVariableScale(schema)) {
+            return counted(DecimalMappings.variableScale());
         }
-        Mapped time = leaves.temporal(schema);
-        Mapped known = time != null ? time : recursiveRecords.get(schema);
+        ColumnMapping time = leaves.temporal(schema);
+        ColumnMapping known = time != null ? time : recursiveRecords.get(schema);
         if (known != null) {
             return counted(known);
         }
@@ -83,14 +83,14 @@ public final class TypeMapper {
             return struct(schema, depth);
         }
         // The fields may refer to the record, so it has to be known before they are mapped.
-        List<Mapped.Copier> fields = new ArrayList<>(1);
-        Mapped json = new Mapped(ColumnType.of(Kind.JSON), state -> {
+        List<ColumnMapping.Copier> fields = new ArrayList<>(1);
+        ColumnMapping json = new ColumnMapping(ColumnType.of(ColumnKind.JSON), state -> {
             state.enter();
             fields.get(0).copy(state);
             state.leave();
         });
         recursiveRecords.put(schema, json);
-        fields.add(struct(schema, depth).asText(Kind.JSON).copier());
+        fields.add(struct(schema, depth).asText(ColumnKind.JSON).copier());
         return counted(json);
     }
 
@@ -112,15 +112,16 @@ public final class TypeMapper {
         return seen.contains(record);
     }
 
-    private Mapped struct(Schema schema, int depth) {
+    private ColumnMapping struct(Schema schema, int depth) {
         List<Field> fields = new ArrayList<>();
-        Mapped.Copier[] copiers = new Mapped.Copier[schema.getFields().size()];
+        ColumnMapping.Copier[] copiers =
+                new ColumnMapping.Copier[schema.getFields().size()];
         for (Schema.Field field : schema.getFields()) {
-            Mapped mapped = map(field.schema(), depth);
+            ColumnMapping mapped = map(field.schema(), depth);
             copiers[fields.size()] = mapped.copier();
-            fields.add(new Field(Hints.fieldName(field), mapped.type()));
+            fields.add(new Field(SchemaProperties.fieldName(field), mapped.type()));
         }
-        return new Mapped(ColumnType.struct(fields), state -> {
+        return new ColumnMapping(ColumnType.struct(fields), state -> {
             for (int i = 0; i < copiers.length; i++) {
                 try {
                     copiers[i].copy(state);
@@ -131,8 +132,8 @@ public final class TypeMapper {
         });
     }
 
-    private Mapped union(List<Schema> choices, int depth) {
-        List<Mapped> branches = new ArrayList<>();
+    private ColumnMapping union(List<Schema> choices, int depth) {
+        List<ColumnMapping> branches = new ArrayList<>();
         int[] branchOfChoice = new int[choices.size()];
         for (int i = 0; i < branchOfChoice.length; i++) {
             boolean isNull = choices.get(i).getType() == Schema.Type.NULL;
@@ -145,18 +146,20 @@ public final class TypeMapper {
         ColumnType type = switch (branches.size()) {
             case 0 -> leaf(Schema.create(Schema.Type.NULL)).type();
             case 1 -> branches.get(0).type();
-            default -> unionType(choices, branches.stream().map(Mapped::type).toList());
+            default ->
+                unionType(choices, branches.stream().map(ColumnMapping::type).toList());
         };
-        Mapped.Copier[] copiers = branches.stream().map(Mapped::copier).toArray(Mapped.Copier[]::new);
+        ColumnMapping.Copier[] copiers =
+                branches.stream().map(ColumnMapping::copier).toArray(ColumnMapping.Copier[]::new);
         if (copiers.length == 1 && branchOfChoice[0] < 0) {
-            Mapped.Copier present = copiers[0];
-            return new Mapped(type.orNull(), state -> {
+            ColumnMapping.Copier present = copiers[0];
+            return new ColumnMapping(type.orNull(), state -> {
                 if (state.in.readIndex(2) == 1) {
                     present.copy(state);
                 }
             });
         }
-        return new Mapped(nullable ? type.orNull() : type, state -> {
+        return new ColumnMapping(nullable ? type.orNull() : type, state -> {
             int from = state.in.position();
             int branch = branchOfChoice[state.in.readIndex(branchOfChoice.length)];
             BinaryWriter out = state.replace(from);
@@ -184,14 +187,14 @@ public final class TypeMapper {
                 .toList());
     }
 
-    private Mapped array(Schema element, int depth) {
+    private ColumnMapping array(Schema element, int depth) {
         if (isMapEntry(element)) {
             return entries(
                     map(element.getFields().get(0).schema(), depth),
                     map(element.getFields().get(1).schema(), depth));
         }
-        Mapped item = map(element, depth);
-        return new Mapped(ColumnType.list(item.type()), state -> copyBlocks(item.copier(), state));
+        ColumnMapping item = map(element, depth);
+        return new ColumnMapping(ColumnType.list(item.type()), state -> copyBlocks(item.copier(), state));
     }
 
     private static boolean isMapEntry(Schema element) {
@@ -202,8 +205,8 @@ public final class TypeMapper {
     }
 
     /** Readers of Parquet refuse a whole file for one map with a null or repeated key. */
-    private static Mapped entries(Mapped key, Mapped value) {
-        return new Mapped(ColumnType.map(key.type().required(), value.type()), state -> {
+    private static ColumnMapping entries(ColumnMapping key, ColumnMapping value) {
+        return new ColumnMapping(ColumnType.map(key.type().required(), value.type()), state -> {
             Set<ByteBuffer> keys = new HashSet<>();
             copyBlocks(
                     entry -> {
@@ -218,7 +221,7 @@ public final class TypeMapper {
         });
     }
 
-    private static void copyKey(Mapped key, Copying state) {
+    private static void copyKey(ColumnMapping key, CopyContext state) {
         if (!key.type().nullable()) {
             key.copier().copy(state);
             return;
@@ -233,7 +236,7 @@ public final class TypeMapper {
         out.truncate(out.size() - 1);
     }
 
-    private static void copyBlocks(Mapped.Copier item, Copying state) {
+    private static void copyBlocks(ColumnMapping.Copier item, CopyContext state) {
         long index = 0;
         long count;
         do {

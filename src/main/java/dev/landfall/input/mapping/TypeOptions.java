@@ -1,6 +1,6 @@
 package dev.landfall.input.mapping;
 
-import dev.landfall.table.Kind;
+import dev.landfall.table.ColumnKind;
 
 /**
  * The {@code types.*} settings.
@@ -28,11 +28,11 @@ public record TypeOptions(Nanos nanos, Time time, Unions unions, boolean parquet
     }
 
     /** The kind in which a source's time or timestamp is counted. */
-    Kind counted(Kind source) {
+    ColumnKind counted(ColumnKind source) {
         return nanos == Nanos.MICROS ? source.inMicros() : source;
     }
 
-    boolean landsAsText(Kind kind) {
+    boolean landsAsText(ColumnKind kind) {
         return (kind.isTimeOfDay() && time == Time.TEXT) || (kind.isNanos() && nanos == Nanos.TEXT);
     }
 }

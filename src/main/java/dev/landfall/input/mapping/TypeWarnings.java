@@ -1,9 +1,9 @@
 package dev.landfall.input.mapping;
 
 import dev.landfall.base.Warnings;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
-import dev.landfall.table.Kind;
 import dev.landfall.table.TableName;
 import java.util.HashSet;
 import java.util.List;
@@ -22,13 +22,14 @@ public record TypeWarnings(TypeOptions types, TableName table, Warnings warnings
         for (Schema branch : schema.isUnion() ? schema.getTypes() : List.of(schema)) {
             String fix = debeziumFix(branch);
             if (fix != null) {
-                warnings.once(subject + " is " + Hints.sourceType(branch) + " at its source, and " + fix + ".");
+                warnings.once(
+                        subject + " is " + SchemaProperties.sourceType(branch) + " at its source, and " + fix + ".");
             }
         }
     }
 
     private static @Nullable String debeziumFix(Schema schema) {
-        String source = Hints.sourceType(schema);
+        String source = SchemaProperties.sourceType(schema);
         if (schema.getType() == Schema.Type.LONG && source.matches("(BIGINT|INT8).* UNSIGNED.*|SERIAL")) {
             return "Debezium sends its values from 2^63 up as negative numbers. Set Debezium's"
                     + " bigint.unsigned.handling.mode=precise";
@@ -36,8 +37,10 @@ public record TypeWarnings(TypeOptions types, TableName table, Warnings warnings
         if (schema.getType() == Schema.Type.DOUBLE && source.matches("(DECIMAL|NUMERIC|NUMBER|(SMALL)?MONEY)( .*)?")) {
             return "Debezium rounds it to a double. Set Debezium's decimal.handling.mode=precise";
         }
-        boolean millis = Hints.logicalType(schema).matches("time(stamp)?-millis");
-        if (millis && source.contains("TIME") && Objects.requireNonNullElse(Hints.declaredDigits(schema), 0) > 3) {
+        boolean millis = SchemaProperties.logicalType(schema).matches("time(stamp)?-millis");
+        if (millis
+                && source.contains("TIME")
+                && Objects.requireNonNullElse(SchemaProperties.declaredDigits(schema), 0) > 3) {
             return "Debezium cuts it to milliseconds. Remove Debezium's time.precision.mode=connect";
         }
         return null;
@@ -68,9 +71,9 @@ public record TypeWarnings(TypeOptions types, TableName table, Warnings warnings
         boolean anyObject = false;
         int objects = 0;
         for (Field branch : branches) {
-            Kind kind = branch.type().kind();
-            anyObject |= kind == Kind.MAP || kind == Kind.JSON;
-            objects += kind == Kind.MAP || kind == Kind.JSON || kind == Kind.STRUCT ? 1 : 0;
+            ColumnKind kind = branch.type().kind();
+            anyObject |= kind == ColumnKind.MAP || kind == ColumnKind.JSON;
+            objects += kind == ColumnKind.MAP || kind == ColumnKind.JSON || kind == ColumnKind.STRUCT ? 1 : 0;
             if (!looks.add(lookInJson(branch.type()))) {
                 return true;
             }

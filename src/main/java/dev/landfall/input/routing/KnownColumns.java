@@ -4,12 +4,12 @@ import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.row.Conversions;
-import dev.landfall.row.RowImage;
+import dev.landfall.row.Row;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import dev.landfall.table.KafkaColumn;
-import dev.landfall.table.Structure;
 import dev.landfall.table.TableName;
+import dev.landfall.table.TableSchema;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class KnownColumns {
         this.askForLedger = askForLedger;
     }
 
-    void add(Structure structure) {
+    void add(TableSchema structure) {
         key = structure.key();
         addTypes(structure);
     }
@@ -50,7 +50,7 @@ public final class KnownColumns {
     }
 
     /** @param current false if a partition was opened after the ledger was asked for */
-    public void addLanded(List<Structure> oldestFirst, boolean current) {
+    public void addLanded(List<TableSchema> oldestFirst, boolean current) {
         oldestFirst.forEach(this::addTypes);
         if (key == null && !oldestFirst.isEmpty()) {
             key = oldestFirst.get(oldestFirst.size() - 1).key();
@@ -58,7 +58,7 @@ public final class KnownColumns {
         hasLedger = current;
     }
 
-    private void addTypes(Structure structure) {
+    private void addTypes(TableSchema structure) {
         keys.add(structure.key());
         for (Field column : structure.columns()) {
             // Nested types can differ without end, and few are keys.
@@ -80,7 +80,7 @@ public final class KnownColumns {
     /**
      * The table's key, or null if it has had no row.
      *
-     * @throws StateNeeded if only the ledger can tell
+     * @throws StateNeededException if only the ledger can tell
      */
     public @Nullable List<String> key() {
         if (key == null) {
@@ -92,9 +92,9 @@ public final class KnownColumns {
     /**
      * Refuses a value of the key that its column cannot hold. A table that has had no row takes any.
      *
-     * @throws StateNeeded if only the ledger can tell
+     * @throws StateNeededException if only the ledger can tell
      */
-    public void requireFit(RowImage row, int column, boolean bytesAreText) {
+    public void requireFit(Row row, int column, boolean bytesAreText) {
         Field field = row.field(column);
         Set<ColumnType> choices = types.getOrDefault(field.name(), Set.of());
         for (ColumnType type : choices) {
@@ -122,7 +122,7 @@ public final class KnownColumns {
     /**
      * Refuses a key that lacks a column of each key that the table has had: it could name several rows.
      *
-     * @throws StateNeeded if only the ledger can tell
+     * @throws StateNeededException if only the ledger can tell
      */
     public void requireWholeKey(List<String> columns) {
         List<String> lacked = null;
@@ -143,7 +143,7 @@ public final class KnownColumns {
     private void requireLedger() {
         if (!hasLedger) {
             askForLedger.run();
-            throw new StateNeeded();
+            throw new StateNeededException();
         }
     }
 }

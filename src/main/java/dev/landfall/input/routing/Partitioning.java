@@ -1,7 +1,7 @@
 package dev.landfall.input.routing;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.row.RowImage;
+import dev.landfall.row.Row;
 import dev.landfall.table.PathNames;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
@@ -107,7 +107,7 @@ public final class Partitioning {
      *
      * @param partial whether the row may lack columns or hold made-up zeros, as a delete or a truncate does
      */
-    public String folders(RowImage row, SinkRecord record, boolean partial) {
+    public String folders(Row row, SinkRecord record, boolean partial) {
         if (levels.isEmpty()) {
             return "";
         }
@@ -146,7 +146,7 @@ public final class Partitioning {
         return PathNames.hive(level.key(), text);
     }
 
-    private static void requireNoHiddenColumn(Level level, RowImage row) {
+    private static void requireNoHiddenColumn(Level level, Row row) {
         for (int column = 0; column < row.count(); column++) {
             String name = row.field(column).name();
             if (name.equalsIgnoreCase(level.key()) && (level.period() != null || !name.equals(level.column()))) {
@@ -158,7 +158,7 @@ public final class Partitioning {
     }
 
     /** A delete must land even if what it has of the row is no time. */
-    private @Nullable String valueIfAny(Level level, RowImage row, SinkRecord record) {
+    private @Nullable String valueIfAny(Level level, Row row, SinkRecord record) {
         try {
             return value(level, row, record, true);
         } catch (BadValueException noTime) {
@@ -166,7 +166,7 @@ public final class Partitioning {
         }
     }
 
-    private @Nullable String value(Level level, RowImage row, SinkRecord record, boolean partial) {
+    private @Nullable String value(Level level, Row row, SinkRecord record, boolean partial) {
         if (KAFKA_PLACES.contains(level.column())) {
             return level.column().endsWith("topic")
                     ? record.originalTopic()
@@ -177,7 +177,7 @@ public final class Partitioning {
         if (period != null && level.column().equals(KAFKA_TIMESTAMP)) {
             return kafkaTimestamp == null ? null : period.text(PartitionTime.Unit.MILLIS.toTime(kafkaTimestamp, zone));
         }
-        Cell cell = Cell.find(row, level.column(), partial || row.isLoose());
+        PartitionSource cell = PartitionSource.find(row, level.column(), partial || row.isLoose());
         if (cell == null) {
             if (row.isLoose() && !partial && reportedMissing.add(level.column())) {
                 LOG.warn(

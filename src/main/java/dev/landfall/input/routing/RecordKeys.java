@@ -4,15 +4,15 @@ import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.input.document.AvroDocument;
 import dev.landfall.input.document.Document;
-import dev.landfall.input.document.Documents;
+import dev.landfall.input.document.DocumentDecoder;
 import dev.landfall.input.document.JsonParsing;
-import dev.landfall.input.document.LooseDocument;
 import dev.landfall.input.document.RecordType;
-import dev.landfall.input.mapping.Columns;
+import dev.landfall.input.document.SchemalessDocument;
+import dev.landfall.input.mapping.RecordMapping;
 import dev.landfall.input.mapping.TypeMapper;
 import dev.landfall.input.mapping.TypeOptions;
-import dev.landfall.row.LooseValues;
-import dev.landfall.row.RowImage;
+import dev.landfall.row.Row;
+import dev.landfall.row.SchemalessValues;
 import dev.landfall.table.PathNames;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -70,9 +70,9 @@ public final class RecordKeys {
     }
 
     private final boolean parseJson;
-    private final Documents documents = new Documents(false);
-    private final Map<RecordType, Columns> textColumns = new WeakHashMap<>();
-    private final RowImage image = new RowImage();
+    private final DocumentDecoder documents = new DocumentDecoder(false);
+    private final Map<RecordType, RecordMapping> textColumns = new WeakHashMap<>();
+    private final Row image = new Row();
 
     public RecordKeys(boolean parseJson) {
         this.parseJson = parseJson;
@@ -106,14 +106,14 @@ public final class RecordKeys {
                 parseJson && (record.keySchema() == null || record.keySchema().name() == null);
         Object parsed = mayBeJson && key != null ? parseOrNull(key) : null;
         try {
-            return parsed instanceof Map ? LooseDocument.of(parsed) : documents.of(record.keySchema(), key);
+            return parsed instanceof Map ? SchemalessDocument.of(parsed) : documents.of(record.keySchema(), key);
         } catch (BadValueException e) {
             throw e.inField("(key)");
         }
     }
 
     private static @Nullable Object parseOrNull(Object key) {
-        byte[] bytes = LooseValues.bytes(key);
+        byte[] bytes = SchemalessValues.bytes(key);
         try {
             if (bytes != null) {
                 return bytes.length > 0 && bytes[0] == '{' ? JsonParsing.parse(bytes) : null;
@@ -130,7 +130,7 @@ public final class RecordKeys {
         if (key instanceof AvroDocument avro) {
             bytes.writeRaw(avro.bytes, avro.from, avro.to - avro.from);
         } else {
-            LooseValues.writeJson(((LooseDocument) key).fields(), bytes, 0);
+            SchemalessValues.writeJson(((SchemalessDocument) key).fields(), bytes, 0);
         }
         return ByteBuffer.wrap(PathNames.sha256(bytes.toByteArray())).getLong();
     }
@@ -147,7 +147,7 @@ public final class RecordKeys {
                     avro,
                     textColumns.computeIfAbsent(
                             avro.type(),
-                            type -> Columns.of(
+                            type -> RecordMapping.of(
                                     type,
                                     new TypeMapper(TypeOptions.EXACT_TEXT, false),
                                     name -> true,
@@ -155,7 +155,9 @@ public final class RecordKeys {
                                     name -> false)));
         } else {
             image.clear(true, List.of());
-            ((LooseDocument) document).fields().forEach((name, value) -> image.addLoose(String.valueOf(name), value));
+            ((SchemalessDocument) document)
+                    .fields()
+                    .forEach((name, value) -> image.addLoose(String.valueOf(name), value));
         }
         return document.isRecord() ? image.json() : image.text(0);
     }

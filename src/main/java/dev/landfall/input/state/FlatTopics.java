@@ -3,7 +3,7 @@ package dev.landfall.input.state;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.table.Source;
+import dev.landfall.table.KafkaPartition;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -111,26 +111,26 @@ public final class FlatTopics {
     }
 
     /** Tombstones below this offset came before any row, and go to the table that is named after the topic. */
-    public long rowlessUntil(String topic, Source source) {
+    public long rowlessUntil(String topic, KafkaPartition source) {
         return notes(topic, source).path(ROWLESS_UNTIL).asLong(0);
     }
 
-    public void setRowlessUntil(String topic, Source source, long offset) {
+    public void setRowlessUntil(String topic, KafkaPartition source, long offset) {
         editNotes(topic, source).put(ROWLESS_UNTIL, offset);
     }
 
     /** Tombstones up to this offset were read while the topic had shown only its first table. */
-    public long soleThrough(String topic, Source source) {
+    public long soleThrough(String topic, KafkaPartition source) {
         return notes(topic, source).path(SOLE_THROUGH).asLong(-1);
     }
 
-    public void raiseSoleThrough(String topic, Source source, long offset) {
+    public void raiseSoleThrough(String topic, KafkaPartition source, long offset) {
         long highest = Math.max(offset, soleThrough(topic, source));
         editNotes(topic, source).put(SOLE_THROUGH, highest);
     }
 
     /** The delete right before the partition's committed offset, if there was one. */
-    public @Nullable Delete lastDelete(String topic, Source source) {
+    public @Nullable Delete lastDelete(String topic, KafkaPartition source) {
         JsonNode delete = notes(topic, source).get(LAST_DELETE);
         return delete == null
                 ? null
@@ -140,7 +140,7 @@ public final class FlatTopics {
                         delete.path("key").asLong());
     }
 
-    public void setLastDelete(String topic, Source source, Delete delete) {
+    public void setLastDelete(String topic, KafkaPartition source, Delete delete) {
         editNotes(topic, source)
                 .withObjectProperty(LAST_DELETE)
                 .put("offset", delete.offset())
@@ -157,12 +157,12 @@ public final class FlatTopics {
     }
 
     /** Offsets of another generation may be those of other records. */
-    private JsonNode notes(String topic, Source source) {
+    private JsonNode notes(String topic, KafkaPartition source) {
         JsonNode notes = details(topic).path(PARTITIONS).path(source.toString());
         return notes.path(GENERATION).asLong(-1) == source.generation() ? notes : MissingNode.getInstance();
     }
 
-    private ObjectNode editNotes(String topic, Source source) {
+    private ObjectNode editNotes(String topic, KafkaPartition source) {
         ObjectNode notes = editDetails(topic).withObjectProperty(PARTITIONS).withObjectProperty(source.toString());
         if (notes.path(GENERATION).asLong(-1) != source.generation()) {
             notes.put(GENERATION, source.generation()).remove(List.of(ROWLESS_UNTIL, SOLE_THROUGH, LAST_DELETE));

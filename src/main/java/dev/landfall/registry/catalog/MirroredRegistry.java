@@ -24,7 +24,7 @@ public final class MirroredRegistry implements SchemaRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(MirroredRegistry.class);
 
     private final ConfluentRegistry remote;
-    private @Nullable Catalog catalog;
+    private @Nullable SchemaCatalog catalog;
     private @Nullable RegistryFolder folder;
 
     /** Spares a second wait for a registry that has just failed. */
@@ -42,8 +42,8 @@ public final class MirroredRegistry implements SchemaRegistry {
     @Override
     public void configure(Map<String, ?> settings) {
         remote.configure(settings);
-        catalog = Catalog.open(settings);
-        folder = catalog.registry(settings, Catalog.CONFLUENT);
+        catalog = SchemaCatalog.open(settings);
+        folder = catalog.registry(settings, SchemaCatalog.CONFLUENT);
     }
 
     @Override

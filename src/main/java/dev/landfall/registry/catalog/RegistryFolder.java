@@ -51,10 +51,10 @@ public final class RegistryFolder {
     /** @param tracked whether an update set takes this registry's schemas */
     public record Settings(String type, boolean tracked, Compatibility compatibility) {}
 
-    private final Catalog catalog;
+    private final SchemaCatalog catalog;
     private final String name;
 
-    RegistryFolder(Catalog catalog, String name) {
+    RegistryFolder(SchemaCatalog catalog, String name) {
         this.catalog = catalog;
         this.name = name;
     }
@@ -70,12 +70,13 @@ public final class RegistryFolder {
 
     /** A folder made by hand has no settings file, so each setting has a default. */
     Settings settings(ObjectNode file) {
-        String type = file.path("type").asText(name.equals(Catalog.CONFLUENT) ? Catalog.CONFLUENT : Catalog.STANDALONE);
+        String type = file.path("type")
+                .asText(name.equals(SchemaCatalog.CONFLUENT) ? SchemaCatalog.CONFLUENT : SchemaCatalog.STANDALONE);
         String mode = file.path("compatibility").asText("BACKWARD");
         try {
             return new Settings(
                     type,
-                    file.path("tracked").asBoolean(type.equals(Catalog.STANDALONE)),
+                    file.path("tracked").asBoolean(type.equals(SchemaCatalog.STANDALONE)),
                     Compatibility.valueOf(mode.toUpperCase(Locale.ROOT)));
         } catch (IllegalArgumentException e) {
             throw RegistryException.misconfigured("the registry " + name + " has the compatibility " + mode

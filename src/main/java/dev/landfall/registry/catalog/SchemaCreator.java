@@ -114,7 +114,7 @@ public final class SchemaCreator {
 
     private void prepareForNewId() {
         RegistryFolder.Settings settings = folder.settings();
-        if (!settings.type().equals(Catalog.STANDALONE)) {
+        if (!settings.type().equals(SchemaCatalog.STANDALONE)) {
             throw RegistryException.refused("the registry " + folder.name() + " holds imported schemas, whose IDs only"
                     + " their own registry may hand out; to go on without it, import them with --registry standalone");
         }

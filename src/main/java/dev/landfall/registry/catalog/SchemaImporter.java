@@ -111,9 +111,9 @@ public final class SchemaImporter {
 
     /** The registry named standalone stays one, so that a team can leave its server behind and go on from its IDs. */
     static void declareImported(RegistryFolder folder) {
-        boolean standalone = folder.name().equals(Catalog.STANDALONE);
+        boolean standalone = folder.name().equals(SchemaCatalog.STANDALONE);
         folder.declare(new RegistryFolder.Settings(
-                standalone ? Catalog.STANDALONE : Catalog.CONFLUENT, standalone, Compatibility.BACKWARD));
+                standalone ? SchemaCatalog.STANDALONE : SchemaCatalog.CONFLUENT, standalone, Compatibility.BACKWARD));
     }
 
     private boolean isOwn(String subject) {

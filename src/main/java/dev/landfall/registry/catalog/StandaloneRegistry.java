@@ -9,19 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** One registry of a catalog, with no server. */
 public final class StandaloneRegistry implements SchemaRegistry {
-    private record Opened(Catalog catalog, RegistryFolder folder, SchemaCreator creator) {}
+    private record Opened(SchemaCatalog catalog, RegistryFolder folder, SchemaCreator creator) {}
 
     private @Nullable Opened opened;
 
     @Override
     public String type() {
-        return Catalog.STANDALONE;
+        return SchemaCatalog.STANDALONE;
     }
 
     @Override
     public void configure(Map<String, ?> settings) {
-        Catalog catalog = Catalog.open(settings);
-        RegistryFolder folder = catalog.registry(settings, Catalog.STANDALONE);
+        SchemaCatalog catalog = SchemaCatalog.open(settings);
+        RegistryFolder folder = catalog.registry(settings, SchemaCatalog.STANDALONE);
         opened = new Opened(catalog, folder, new SchemaCreator(folder));
     }
 

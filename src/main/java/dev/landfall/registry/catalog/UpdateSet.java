@@ -58,7 +58,7 @@ public final class UpdateSet {
         this.parts = parts;
     }
 
-    public static UpdateSet of(Catalog catalog) {
+    public static UpdateSet of(SchemaCatalog catalog) {
         List<Part> parts = new ArrayList<>();
         for (RegistryFolder folder : catalog.registries()) {
             RegistryFolder.Settings settings = folder.settings();
@@ -88,7 +88,7 @@ public final class UpdateSet {
         Set<String> names = new HashSet<>();
         for (JsonNode registry : Json.parseDocument(file, "the update set").path("registries")) {
             String name = registry.path("name").asText();
-            require(Catalog.isRegistryName(name) && names.add(name), "a registry's name is invalid or repeated");
+            require(SchemaCatalog.isRegistryName(name) && names.add(name), "a registry's name is invalid or repeated");
             Part part = new Part(name, (ObjectNode) registry);
             for (JsonNode schema : registry.path("schemas")) {
                 int id = positive(schema, "id");
@@ -165,7 +165,7 @@ public final class UpdateSet {
         return Json.bytes(file);
     }
 
-    public Plan plan(Catalog catalog) {
+    public Plan plan(SchemaCatalog catalog) {
         Plan plan = new Plan(new ArrayList<>(), new ArrayList<>());
         for (Part part : parts) {
             RegistryFolder folder = catalog.registry(part.name());
@@ -194,7 +194,7 @@ public final class UpdateSet {
     }
 
     /** Carries out the plan if it has no conflict, and gives it. After an interruption, apply again. */
-    public Plan apply(Catalog catalog) {
+    public Plan apply(SchemaCatalog catalog) {
         Plan plan = plan(catalog);
         if (!plan.conflicts().isEmpty()) {
             return plan;

@@ -9,7 +9,7 @@ import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.SchemaRegistry.SubjectVersion;
 import dev.landfall.registry.Transforms;
-import dev.landfall.registry.catalog.Catalog;
+import dev.landfall.registry.catalog.SchemaCatalog;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ public final class ConfluentRegistry implements SchemaRegistry {
 
     @Override
     public String type() {
-        return Catalog.CONFLUENT;
+        return SchemaCatalog.CONFLUENT;
     }
 
     @Override

@@ -29,15 +29,15 @@ final class CsvSettings {
     /** @param given the settings as they were sent, since Connect would trim a tab or a space away */
     CsvSettings(Function<String, @Nullable String> given) {
         this.given = given;
-        field = text(Keys.CSV_FIELD_DELIMITER, ",");
-        record = text(Keys.CSV_RECORD_DELIMITER, "\n");
-        nullValue = text(Keys.CSV_NULL, "");
-        quote = text(Keys.CSV_QUOTE, "\"");
-        escape = text(Keys.CSV_ESCAPE, quote);
-        checkDelimiter(Keys.CSV_FIELD_DELIMITER, field);
-        checkDelimiter(Keys.CSV_RECORD_DELIMITER, record);
-        checkCharacter(Keys.CSV_QUOTE, quote);
-        checkCharacter(Keys.CSV_ESCAPE, escape);
+        field = text(SettingNames.CSV_FIELD_DELIMITER, ",");
+        record = text(SettingNames.CSV_RECORD_DELIMITER, "\n");
+        nullValue = text(SettingNames.CSV_NULL, "");
+        quote = text(SettingNames.CSV_QUOTE, "\"");
+        escape = text(SettingNames.CSV_ESCAPE, quote);
+        checkDelimiter(SettingNames.CSV_FIELD_DELIMITER, field);
+        checkDelimiter(SettingNames.CSV_RECORD_DELIMITER, record);
+        checkCharacter(SettingNames.CSV_QUOTE, quote);
+        checkCharacter(SettingNames.CSV_ESCAPE, escape);
         if (problems.isEmpty()) {
             checkTogether();
         }
@@ -97,23 +97,28 @@ final class CsvSettings {
 
     private void checkTogether() {
         if (overlap(field, record) || overlap(record, field)) {
-            conflict(Keys.CSV_RECORD_DELIMITER, Keys.CSV_FIELD_DELIMITER);
+            conflict(SettingNames.CSV_RECORD_DELIMITER, SettingNames.CSV_FIELD_DELIMITER);
         }
-        Map<String, String> others =
-                Map.of(Keys.CSV_FIELD_DELIMITER, field, Keys.CSV_RECORD_DELIMITER, record, Keys.CSV_NULL, nullValue);
+        Map<String, String> others = Map.of(
+                SettingNames.CSV_FIELD_DELIMITER,
+                field,
+                SettingNames.CSV_RECORD_DELIMITER,
+                record,
+                SettingNames.CSV_NULL,
+                nullValue);
         others.forEach((key, text) -> {
             if (text.contains(quote)) {
-                conflict(key, Keys.CSV_QUOTE);
-            } else if (text.contains(escape) && !key.equals(Keys.CSV_NULL)) {
-                conflict(key, Keys.CSV_ESCAPE);
+                conflict(key, SettingNames.CSV_QUOTE);
+            } else if (text.contains(escape) && !key.equals(SettingNames.CSV_NULL)) {
+                conflict(key, SettingNames.CSV_ESCAPE);
             }
-            if (!key.equals(Keys.CSV_NULL) && (nullValue + text).indexOf(text) < nullValue.length()) {
-                conflict(Keys.CSV_NULL, key);
+            if (!key.equals(SettingNames.CSV_NULL) && (nullValue + text).indexOf(text) < nullValue.length()) {
+                conflict(SettingNames.CSV_NULL, key);
             }
         });
         if (UNQUOTED_VALUE.matcher(nullValue).matches()) {
             problems.put(
-                    Keys.CSV_NULL,
+                    SettingNames.CSV_NULL,
                     "A null would look like a number, date or boolean. Use nothing, or text such as NULL or \\N.");
         }
     }

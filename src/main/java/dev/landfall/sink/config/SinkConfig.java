@@ -1,14 +1,14 @@
 package dev.landfall.sink.config;
 
 import dev.landfall.destination.landing.HeaderColumn;
+import dev.landfall.destination.landing.LandingLayout;
 import dev.landfall.destination.landing.LandingOptions;
-import dev.landfall.destination.landing.Layout;
 import dev.landfall.format.Compression;
 import dev.landfall.format.CsvOptions;
 import dev.landfall.format.FileFormat;
 import dev.landfall.format.Formats;
 import dev.landfall.input.InputOptions;
-import dev.landfall.input.debezium.Unavailable;
+import dev.landfall.input.debezium.UnavailablePlaceholder;
 import dev.landfall.input.mapping.TypeOptions;
 import dev.landfall.input.routing.Partitioning;
 import dev.landfall.input.routing.TableSettings;
@@ -71,15 +71,16 @@ public final class SinkConfig extends AbstractConfig {
     }
 
     public String connector() {
-        return given.getOrDefault(Keys.CONNECTOR_NAME, "landfall");
+        return given.getOrDefault(SettingNames.CONNECTOR_NAME, "landfall");
     }
 
     public String taskId() {
-        return given.getOrDefault(Keys.TASK_ID, "0");
+        return given.getOrDefault(SettingNames.TASK_ID, "0");
     }
 
     Path bufferDir() {
-        return Path.of(Objects.requireNonNullElse(optional(Keys.BUFFER_DIR), System.getProperty("java.io.tmpdir")));
+        return Path.of(
+                Objects.requireNonNullElse(optional(SettingNames.BUFFER_DIR), System.getProperty("java.io.tmpdir")));
     }
 
     /** The buffer folder, or the nearest folder above it that exists. */
@@ -93,92 +94,95 @@ public final class SinkConfig extends AbstractConfig {
     }
 
     public ObjectStore openStore() {
-        return Stores.open(getString(Keys.TARGET_URL), S3Settings.from(this));
+        return Stores.open(getString(SettingNames.TARGET_URL), S3Settings.from(this));
     }
 
     public SpoolSpace newSpoolSpace() {
-        return new SpoolSpace(size(Keys.BUFFER_MEMORY), size(Keys.BUFFER_DISK), bufferDir());
+        return new SpoolSpace(size(SettingNames.BUFFER_MEMORY), size(SettingNames.BUFFER_DISK), bufferDir());
     }
 
     private TableSettings tables() {
         return new TableSettings(
-                optional(Keys.TABLE_SCHEMA),
-                optional(Keys.TABLE_NAME),
-                TableSettings.parseRenames(getList(Keys.TABLE_RENAMES)),
-                TableSettings.parsePrimaryKeys(getList(Keys.TABLE_PRIMARY_KEY)),
-                TableSettings.parseTextColumns(getList(Keys.TABLE_TEXT_COLUMNS)));
+                optional(SettingNames.TABLE_SCHEMA),
+                optional(SettingNames.TABLE_NAME),
+                TableSettings.parseRenames(getList(SettingNames.TABLE_RENAMES)),
+                TableSettings.parsePrimaryKeys(getList(SettingNames.TABLE_PRIMARY_KEY)),
+                TableSettings.parseTextColumns(getList(SettingNames.TABLE_TEXT_COLUMNS)));
     }
 
     public InputOptions input() {
         return new InputOptions(
-                choice(InputOptions.Input.class, Keys.INPUT),
-                getBoolean(Keys.PARSE_JSON),
+                choice(InputOptions.Input.class, SettingNames.INPUT),
+                getBoolean(SettingNames.PARSE_JSON),
                 tables(),
                 new TypeOptions(
-                        choice(TypeOptions.Nanos.class, Keys.TYPES_NANOS),
-                        choice(TypeOptions.Time.class, Keys.TYPES_TIME),
-                        choice(TypeOptions.Unions.class, Keys.TYPES_UNIONS),
-                        choice(Format.class, Keys.FORMAT) == Format.PARQUET),
+                        choice(TypeOptions.Nanos.class, SettingNames.TYPES_NANOS),
+                        choice(TypeOptions.Time.class, SettingNames.TYPES_TIME),
+                        choice(TypeOptions.Unions.class, SettingNames.TYPES_UNIONS),
+                        choice(Format.class, SettingNames.FORMAT) == Format.PARQUET),
                 partitioning(),
-                getBoolean(Keys.BEFORE_IMAGE),
-                Unavailable.of(getString(Keys.UNAVAILABLE_PLACEHOLDER)),
-                choice(UnavailableValue.class, Keys.UNAVAILABLE_VALUE) == UnavailableValue.NULL,
+                getBoolean(SettingNames.BEFORE_IMAGE),
+                UnavailablePlaceholder.of(getString(SettingNames.UNAVAILABLE_PLACEHOLDER)),
+                choice(UnavailableValue.class, SettingNames.UNAVAILABLE_VALUE) == UnavailableValue.NULL,
                 headerColumns(),
                 kafkaColumns());
     }
 
     private Partitioning partitioning() {
         return Partitioning.parse(
-                getList(Keys.PARTITION_BY),
-                Parsers.zone(getString(Keys.PARTITION_TIME_ZONE)),
-                getBoolean(Keys.PARTITION_KEEP_COLUMNS));
+                getList(SettingNames.PARTITION_BY),
+                SettingParsers.zone(getString(SettingNames.PARTITION_TIME_ZONE)),
+                getBoolean(SettingNames.PARTITION_KEEP_COLUMNS));
     }
 
     public LandingOptions landing() {
         LandingOptions.Dfm dfm = new LandingOptions.Dfm(
-                getBoolean(Keys.DFM_ENABLED),
-                getBoolean(Keys.DFM_EXTENSIONS),
-                Parsers.customProperties(getString(Keys.DFM_CUSTOM)),
-                optional(Keys.DFM_ENDPOINT),
-                optional(Keys.DFM_ENDPOINT_TYPE),
-                getString(Keys.DFM_ENDPOINT_USER),
+                getBoolean(SettingNames.DFM_ENABLED),
+                getBoolean(SettingNames.DFM_EXTENSIONS),
+                SettingParsers.customProperties(getString(SettingNames.DFM_CUSTOM)),
+                optional(SettingNames.DFM_ENDPOINT),
+                optional(SettingNames.DFM_ENDPOINT_TYPE),
+                getString(SettingNames.DFM_ENDPOINT_USER),
                 Host.NAME);
         return new LandingOptions(
                 connector(),
-                choice(Layout.class, Keys.LAYOUT),
+                choice(LandingLayout.class, SettingNames.LAYOUT),
                 fileFormat(),
-                size(Keys.FILE_MAX_BYTES),
-                Objects.requireNonNullElse(getLong(Keys.FILE_MAX_RECORDS), Long.MAX_VALUE),
+                size(SettingNames.FILE_MAX_BYTES),
+                Objects.requireNonNullElse(getLong(SettingNames.FILE_MAX_RECORDS), Long.MAX_VALUE),
                 headerColumns(),
                 kafkaColumns().stream().map(KafkaColumn::field).toList(),
                 partitioning().columnsOnlyInFolders(),
-                getBoolean(Keys.TOPIC_CHECK),
+                getBoolean(SettingNames.TOPIC_CHECK),
                 dfm);
     }
 
     private FileFormat fileFormat() {
-        Format format = choice(Format.class, Keys.FORMAT);
+        Format format = choice(Format.class, SettingNames.FORMAT);
         Compression usual = format == Format.PARQUET ? Compression.SNAPPY : Compression.NONE;
-        Compression compression =
-                optional(Keys.COMPRESSION) == null ? usual : choice(Compression.class, Keys.COMPRESSION);
+        Compression compression = optional(SettingNames.COMPRESSION) == null
+                ? usual
+                : choice(Compression.class, SettingNames.COMPRESSION);
         return switch (format) {
             case PARQUET -> Formats.parquet(compression);
             case JSON -> Formats.json(compression);
             case CSV ->
                 Formats.csv(
                         new CsvSettings(given::get)
-                                .options(choice(CsvOptions.Header.class, Keys.CSV_HEADER), getBoolean(Keys.CSV_GUARD)),
+                                .options(
+                                        choice(CsvOptions.Header.class, SettingNames.CSV_HEADER),
+                                        getBoolean(SettingNames.CSV_GUARD)),
                         compression);
         };
     }
 
     private List<HeaderColumn> headerColumns() {
-        return Parsers.subset(HeaderColumn.class, "header__", getList(Keys.HEADER_COLUMNS));
+        return SettingParsers.subset(HeaderColumn.class, "header__", getList(SettingNames.HEADER_COLUMNS));
     }
 
     List<KafkaColumn> kafkaColumns() {
         Set<KafkaColumn> columns =
-                new TreeSet<>(Parsers.subset(KafkaColumn.class, "kafka__", getList(Keys.KAFKA_COLUMNS)));
+                new TreeSet<>(SettingParsers.subset(KafkaColumn.class, "kafka__", getList(SettingNames.KAFKA_COLUMNS)));
         if (tables().isInPrimaryKey(KafkaColumn.TOPIC_NAME)) {
             columns.add(KafkaColumn.TOPIC);
         }
@@ -186,11 +190,11 @@ public final class SinkConfig extends AbstractConfig {
     }
 
     private <E extends Enum<E>> E choice(Class<E> type, String key) {
-        return Parsers.choice(type, getString(key));
+        return SettingParsers.choice(type, getString(key));
     }
 
     long size(String key) {
-        return Parsers.size(getString(key));
+        return SettingParsers.size(getString(key));
     }
 
     private @Nullable String optional(String key) {

@@ -5,11 +5,11 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 
 import dev.landfall.destination.landing.HeaderColumn;
-import dev.landfall.destination.landing.Layout;
+import dev.landfall.destination.landing.LandingLayout;
 import dev.landfall.format.Compression;
 import dev.landfall.format.CsvOptions;
 import dev.landfall.input.InputOptions;
-import dev.landfall.input.debezium.Unavailable;
+import dev.landfall.input.debezium.UnavailablePlaceholder;
 import dev.landfall.input.mapping.TypeOptions;
 import dev.landfall.input.routing.Partitioning;
 import dev.landfall.input.routing.TableSettings;
@@ -57,48 +57,52 @@ public final class SinkDefinition {
             }
         };
         add(
-                Keys.TARGET_URL,
+                SettingNames.TARGET_URL,
                 Type.STRING,
                 ConfigDef.NO_DEFAULT_VALUE,
                 url,
                 HIGH,
                 "Where files land: `s3://bucket/prefix`, `file:///dir` or an absolute path. With several workers a"
                         + " folder must be shared storage.");
-        choice(Keys.FORMAT, SinkConfig.Format.class, "parquet", HIGH, "The format of the data files.");
+        choice(SettingNames.FORMAT, SinkConfig.Format.class, "parquet", HIGH, "The format of the data files.");
         choice(
-                Keys.COMPRESSION,
+                SettingNames.COMPRESSION,
                 Compression.class,
                 null,
                 MEDIUM,
                 "Unless set, `snappy` for Parquet and `none` for text. `snappy` is for Parquet only.");
         choice(
-                Keys.LAYOUT,
-                Layout.class,
+                SettingNames.LAYOUT,
+                LandingLayout.class,
                 "landing",
                 MEDIUM,
                 "`landing` is for batch loaders; `partitioned` is for engines that query in place.");
         list(
-                Keys.PARTITION_BY,
+                SettingNames.PARTITION_BY,
                 "",
                 entries -> Partitioning.parse(entries, ZoneOffset.UTC, true),
                 "For `layout=partitioned`: columns (nested with dots), and `year`, `month`, `day` or `hour` of one or"
                         + " of `@timestamp`, as in `region,dt=day(created_at)`. A number needs its unit:"
                         + " `day(at:seconds)`.");
-        text(Keys.PARTITION_TIME_ZONE, "UTC", Parsers::zone, "The time zone in which partitions of instants begin.");
+        text(
+                SettingNames.PARTITION_TIME_ZONE,
+                "UTC",
+                SettingParsers::zone,
+                "The time zone in which partitions of instants begin.");
         flag(
-                Keys.PARTITION_KEEP_COLUMNS,
+                SettingNames.PARTITION_KEEP_COLUMNS,
                 true,
                 "Whether a column that gives a folder its name and value is in the file too. Set `false` for"
                         + " BigQuery, Athena and pyarrow, which refuse a column that is in both.");
         text(
-                Keys.FILE_MAX_BYTES,
+                SettingNames.FILE_MAX_BYTES,
                 "128MiB",
-                size -> Parsers.sizeWithin(size, "1KiB", "3GiB"),
+                size -> SettingParsers.sizeWithin(size, "1KiB", "3GiB"),
                 "The stored size at which a file is cut, from 1KiB to 3GiB. A steady stream's files come within 25% of"
                         + " it. Sizes take `134217728` or `128MiB`.");
-        number(Keys.FILE_MAX_RECORDS, null, 1, "The most rows in a file. No limit unless set.");
+        number(SettingNames.FILE_MAX_RECORDS, null, 1, "The most rows in a file. No limit unless set.");
         number(
-                Keys.FILE_MAX_AGE,
+                SettingNames.FILE_MAX_AGE,
                 60_000L,
                 1,
                 "How long a table gathers rows, by the clock, from the first one. It holds on an idle topic too. A batch goes on"
@@ -108,48 +112,48 @@ public final class SinkDefinition {
     private void tables() {
         group = "Records and tables";
         choice(
-                Keys.INPUT,
+                SettingNames.INPUT,
                 InputOptions.Input.class,
                 "auto",
                 MEDIUM,
                 "What the records are. `auto` decides by their shape. Set `debezium_flat` for unwrapped changes and"
                         + " for compacted topics whose null values are deletes.");
         flag(
-                Keys.PARSE_JSON,
+                SettingNames.PARSE_JSON,
                 false,
                 "Parse a text or bytes value as JSON, keeping every digit, and infer its columns.");
         String placeholders = " It may hold `${topic}`, `${server}`, `${db}`, `${schema}`, `${table}` and `${record}`"
                 + " (the value's record name).";
         text(
-                Keys.TABLE_SCHEMA,
+                SettingNames.TABLE_SCHEMA,
                 null,
                 TableSettings::checkTemplate,
                 "The target schema; unless set, the source's." + placeholders);
         text(
-                Keys.TABLE_NAME,
+                SettingNames.TABLE_NAME,
                 null,
                 SinkDefinition::checkTableName,
                 "The target table; unless set, the source's, or the topic." + placeholders);
         list(
-                Keys.TABLE_RENAMES,
+                SettingNames.TABLE_RENAMES,
                 "",
                 TableSettings::parseRenames,
                 "Target names for single tables: `sales.orders=lake.orders_v2,...`.");
         list(
-                Keys.TABLE_TEXT_COLUMNS,
+                SettingNames.TABLE_TEXT_COLUMNS,
                 "",
                 TableSettings::parseTextColumns,
                 "Columns to land as exact text, for values that their type cannot hold: `sales.orders.at,...`.");
         list(
-                Keys.TABLE_PRIMARY_KEY,
+                SettingNames.TABLE_PRIMARY_KEY,
                 "",
                 TableSettings::parsePrimaryKeys,
                 "The key's columns, for all tables (`id`) or for each (`sales.orders=id+line,...`). Unless set, the"
                         + " fields of the record's key. It may name `kafka__topic`, which then lands.");
         list(
-                Keys.KAFKA_COLUMNS,
+                SettingNames.KAFKA_COLUMNS,
                 "",
-                names -> Parsers.subset(KafkaColumn.class, "kafka__", names),
+                names -> SettingParsers.subset(KafkaColumn.class, "kafka__", names),
                 "Any of `key,topic,partition,offset,timestamp,headers`, landed as `kafka__<name>` after the table's"
                         + " own columns. For `headers`, set Connect's `header.converter` too.");
     }
@@ -157,20 +161,20 @@ public final class SinkDefinition {
     private void types() {
         group = "Types";
         choice(
-                Keys.TYPES_NANOS,
+                SettingNames.TYPES_NANOS,
                 TypeOptions.Nanos.class,
                 "keep",
                 MEDIUM,
                 "What times and timestamps with nanoseconds land as. Spark refuses Parquet that has them. `micros`"
                         + " drops the last three digits, and `text` keeps them in a STRING.");
         choice(
-                Keys.TYPES_TIME,
+                SettingNames.TYPES_TIME,
                 TypeOptions.Time.class,
                 "time",
                 MEDIUM,
                 "What times of day land as. Spark refuses Parquet that has a TIME. `text` also holds `838:59:59`.");
         choice(
-                Keys.TYPES_UNIONS,
+                SettingNames.TYPES_UNIONS,
                 TypeOptions.Unions.class,
                 "positional",
                 MEDIUM,
@@ -179,92 +183,96 @@ public final class SinkDefinition {
 
     private void changes() {
         group = "Change streams";
-        flag(Keys.BEFORE_IMAGE, false, "Land a `B` row before each update that has a before-image.");
+        flag(SettingNames.BEFORE_IMAGE, false, "Land a `B` row before each update that has a before-image.");
         list(
-                Keys.HEADER_COLUMNS,
-                String.join(",", Parsers.choices(HeaderColumn.class)),
-                names -> Parsers.subset(HeaderColumn.class, "header__", names),
+                SettingNames.HEADER_COLUMNS,
+                String.join(",", SettingParsers.choices(HeaderColumn.class)),
+                names -> SettingParsers.subset(HeaderColumn.class, "header__", names),
                 "The `header__` columns that a change file begins with. Their order is fixed.");
         choice(
-                Keys.UNAVAILABLE_VALUE,
+                SettingNames.UNAVAILABLE_VALUE,
                 SinkConfig.UnavailableValue.class,
                 "keep",
                 LOW,
                 "What lands for Debezium's placeholder of an unchanged large value. Qlik's loaders read null as"
                         + " unchanged.");
         text(
-                Keys.UNAVAILABLE_PLACEHOLDER,
-                Unavailable.DEFAULT,
-                Unavailable::of,
+                SettingNames.UNAVAILABLE_PLACEHOLDER,
+                UnavailablePlaceholder.DEFAULT,
+                UnavailablePlaceholder::of,
                 "That placeholder, as in Debezium's `unavailable.value.placeholder`: text, or `hex:` and its bytes.");
     }
 
     private void dfm() {
         group = "Metadata files";
-        flag(Keys.DFM_ENABLED, true, "Write a `.dfm` for each data file.");
-        flag(Keys.DFM_EXTENSIONS, true, "Add `landfallInfo`: size, SHA-256, offsets and the previous file.");
+        flag(SettingNames.DFM_ENABLED, true, "Write a `.dfm` for each data file.");
+        flag(SettingNames.DFM_EXTENSIONS, true, "Add `landfallInfo`: size, SHA-256, offsets and the previous file.");
         text(
-                Keys.DFM_CUSTOM,
+                SettingNames.DFM_CUSTOM,
                 "",
-                Parsers::customProperties,
+                SettingParsers::customProperties,
                 "Pairs for `customInfo`: `Color=Blue;Size=Large`. `\\;` is a semicolon within a pair.");
-        text(Keys.DFM_ENDPOINT, null, null, "`sourceEndpoint`; unless set, Debezium's server name, or the topic.");
         text(
-                Keys.DFM_ENDPOINT_TYPE,
+                SettingNames.DFM_ENDPOINT,
+                null,
+                null,
+                "`sourceEndpoint`; unless set, Debezium's server name, or the topic.");
+        text(
+                SettingNames.DFM_ENDPOINT_TYPE,
                 null,
                 null,
                 "`sourceEndpointType`; unless set, the database, such as `PostgreSQL`, or `Kafka`.");
-        text(Keys.DFM_ENDPOINT_USER, "", null, "`sourceEndpointUser`.");
+        text(SettingNames.DFM_ENDPOINT_USER, "", null, "`sourceEndpointUser`.");
     }
 
     private void csv() {
         group = "CSV";
         String forms = " Literal text, `\\n`, `\\r\\n`, `\\t` or hex (`0x01`).";
-        text(Keys.CSV_FIELD_DELIMITER, ",", null, "What separates fields." + forms);
-        text(Keys.CSV_RECORD_DELIMITER, "\\n", null, "What ends a row." + forms);
-        text(Keys.CSV_NULL, "", null, "What a null is written as, with no quotes." + forms);
-        text(Keys.CSV_QUOTE, "\"", null, "The character around all text.");
+        text(SettingNames.CSV_FIELD_DELIMITER, ",", null, "What separates fields." + forms);
+        text(SettingNames.CSV_RECORD_DELIMITER, "\\n", null, "What ends a row." + forms);
+        text(SettingNames.CSV_NULL, "", null, "What a null is written as, with no quotes." + forms);
+        text(SettingNames.CSV_QUOTE, "\"", null, "The character around all text.");
         text(
-                Keys.CSV_ESCAPE,
+                SettingNames.CSV_ESCAPE,
                 null,
                 null,
                 "The character before a quote, and before itself, within text. Unless set, the quote.");
         choice(
-                Keys.CSV_HEADER,
+                SettingNames.CSV_HEADER,
                 CsvOptions.Header.class,
                 "names",
                 LOW,
                 "The first row. `names_and_types` writes `price:NUMERIC(12,2)`.");
-        flag(Keys.CSV_GUARD, false, "Put `'` before text that a spreadsheet would run. This changes data.");
+        flag(SettingNames.CSV_GUARD, false, "Put `'` before text that a spreadsheet would run. This changes data.");
     }
 
     private void delivery() {
         group = "Delivery and buffers";
         flag(
-                Keys.TOPIC_CHECK,
+                SettingNames.TOPIC_CHECK,
                 true,
                 "Fail when an offset that has landed comes again with another record's timestamp, as after a topic"
                         + " is re-created. If off, such records are dropped as repeats.");
         number(
-                Keys.SWEEP_AGE,
+                SettingNames.SWEEP_AGE,
                 3_600_000L,
                 1000,
                 "The age at which what a crashed task staged is cleared. Keep it above the time one batch takes to"
                         + " upload, or that batch is uploaded again.");
-        number(Keys.OUTAGE_TIMEOUT, 3_600_000L, 0, "How long to retry a failing target before the task fails.");
+        number(SettingNames.OUTAGE_TIMEOUT, 3_600_000L, 0, "How long to retry a failing target before the task fails.");
         text(
-                Keys.BUFFER_MEMORY,
+                SettingNames.BUFFER_MEMORY,
                 "64MiB",
-                size -> Parsers.sizeWithin(size, "1KiB", "1TiB"),
+                size -> SettingParsers.sizeWithin(size, "1KiB", "1TiB"),
                 "The heap in which each task holds waiting rows. The rest go to `buffer.dir`.");
         text(
-                Keys.BUFFER_DISK,
+                SettingNames.BUFFER_DISK,
                 "4GiB",
-                Parsers::size,
+                SettingParsers::size,
                 "The disk space for each task's waiting rows. The disk also counts as full with under 1 GiB free."
                         + " When memory and disk are full, the task lands its largest batches and pauses.");
         text(
-                Keys.BUFFER_DIR,
+                SettingNames.BUFFER_DIR,
                 null,
                 SinkDefinition::checkAbsolute,
                 "A local folder for waiting rows, which only the worker's user can read. Unless set, the JVM's"
@@ -286,12 +294,12 @@ public final class SinkDefinition {
 
     private <E extends Enum<E>> void choice(
             String key, Class<E> type, @Nullable String otherwise, Importance importance, String doc) {
-        String choices = " One of `" + String.join("`, `", Parsers.choices(type)) + "`.";
+        String choices = " One of `" + String.join("`, `", SettingParsers.choices(type)) + "`.";
         add(
                 key,
                 Type.STRING,
                 otherwise,
-                check(otherwise, value -> Parsers.choice(type, value.toString())),
+                check(otherwise, value -> SettingParsers.choice(type, value.toString())),
                 importance,
                 doc + choices);
     }

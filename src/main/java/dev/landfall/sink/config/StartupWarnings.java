@@ -35,7 +35,7 @@ public final class StartupWarnings {
     private static void warnOfSmallDisk(SinkConfig config) {
         Path existing = config.nearestToBufferDir();
         long free = existing == null ? 0 : existing.toFile().getUsableSpace();
-        if (config.size(Keys.BUFFER_DISK) > 0 && free <= SpoolSpace.DISK_RESERVE_BYTES) {
+        if (config.size(SettingNames.BUFFER_DISK) > 0 && free <= SpoolSpace.DISK_RESERVE_BYTES) {
             LOG.warn(
                     "{} has only {} MiB free, and the sink leaves the last 1 GiB alone. So rows will wait in memory only,"
                             + " and files may be cut small. Point buffer.dir at a larger disk, or set buffer.disk.bytes=0.",

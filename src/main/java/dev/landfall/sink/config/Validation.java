@@ -47,16 +47,16 @@ public final class Validation {
     static Map<String, String> conflicts(Map<String, String> given, Map<String, ?> values) {
         Map<String, String> problems = new LinkedHashMap<>(S3Settings.problems(new HashMap<>(values)));
         problems.putAll(new CsvSettings(given::get).problems());
-        if (is(values, Keys.COMPRESSION, "snappy")
-                && (is(values, Keys.FORMAT, "csv") || is(values, Keys.FORMAT, "json"))) {
-            problems.put(Keys.COMPRESSION, "snappy is for Parquet only. Use gzip, zstd or none.");
+        if (is(values, SettingNames.COMPRESSION, "snappy")
+                && (is(values, SettingNames.FORMAT, "csv") || is(values, SettingNames.FORMAT, "json"))) {
+            problems.put(SettingNames.COMPRESSION, "snappy is for Parquet only. Use gzip, zstd or none.");
         }
-        if (values.get(Keys.PARTITION_BY) instanceof List<?> levels) {
-            if (levels.isEmpty() && is(values, Keys.LAYOUT, "partitioned")) {
-                problems.put(Keys.PARTITION_BY, "layout=partitioned needs it, for example day(@timestamp).");
-            } else if (!levels.isEmpty() && is(values, Keys.LAYOUT, "landing")) {
+        if (values.get(SettingNames.PARTITION_BY) instanceof List<?> levels) {
+            if (levels.isEmpty() && is(values, SettingNames.LAYOUT, "partitioned")) {
+                problems.put(SettingNames.PARTITION_BY, "layout=partitioned needs it, for example day(@timestamp).");
+            } else if (!levels.isEmpty() && is(values, SettingNames.LAYOUT, "landing")) {
                 problems.put(
-                        Keys.PARTITION_BY,
+                        SettingNames.PARTITION_BY,
                         "It has no effect in the landing layout. Set layout=partitioned, or remove it.");
             }
         }
@@ -76,9 +76,9 @@ public final class Validation {
 
     private static void addTooLargeBuffer(Map<String, ?> values, Map<String, String> problems) {
         long heap = Runtime.getRuntime().maxMemory();
-        if (values.get(Keys.BUFFER_MEMORY) instanceof String size && Parsers.size(size) >= heap) {
+        if (values.get(SettingNames.BUFFER_MEMORY) instanceof String size && SettingParsers.size(size) >= heap) {
             problems.put(
-                    Keys.BUFFER_MEMORY,
+                    SettingNames.BUFFER_MEMORY,
                     "It is more than this worker's whole heap of " + (heap >> 20) + " MiB. Lower it, or raise -Xmx.");
         }
     }
@@ -87,13 +87,14 @@ public final class Validation {
         try (ObjectStore store = config.openStore()) {
             Stores.checkAccess(store);
         } catch (StoreException e) {
-            problems.put(Keys.TARGET_URL, String.valueOf(e.getMessage()));
+            problems.put(SettingNames.TARGET_URL, String.valueOf(e.getMessage()));
         }
         Path existing = config.nearestToBufferDir();
 
         if (existing != null && !(Files.isDirectory(existing) && Files.isWritable(existing))) {
             problems.put(
-                    Keys.BUFFER_DIR, existing + " is not a folder that the worker can write to. Name one that is.");
+                    SettingNames.BUFFER_DIR,
+                    existing + " is not a folder that the worker can write to. Name one that is.");
         }
     }
 }

@@ -1,15 +1,15 @@
 package dev.landfall.sink.runtime;
 
+import dev.landfall.commit.CommitResult;
 import dev.landfall.commit.Committer;
-import dev.landfall.commit.Landed;
 import dev.landfall.destination.landing.LandingOptions;
-import dev.landfall.sink.config.Keys;
+import dev.landfall.sink.config.SettingNames;
 import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.spool.Batch;
-import dev.landfall.spool.Rows;
+import dev.landfall.spool.RecordRows;
 import dev.landfall.spool.SpoolSpace;
-import dev.landfall.store.Target;
-import dev.landfall.table.Source;
+import dev.landfall.store.RetryingStore;
+import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class Batcher {
     private static final int MAX_LANDING_IN_SHORTAGE = 2;
 
     private static final class Table {
-        final Lane lane;
+        final TableCommitQueue lane;
 
         @Nullable
         Batch open;
@@ -59,7 +59,7 @@ final class Batcher {
         /** Batches that are sealed and not yet released. */
         int unpublished;
 
-        Table(Lane lane, double ratio) {
+        Table(TableCommitQueue lane, double ratio) {
             this.lane = lane;
             this.ratio = ratio;
         }
@@ -70,9 +70,9 @@ final class Batcher {
 
     private final LandingOptions options;
     private final long maxAgeMillis;
-    private final Target target;
+    private final RetryingStore target;
     private final Environment environment;
-    private final Background background;
+    private final BackgroundJobs background;
     private final SpoolSpace space;
     private final LongSupplier deadLettersSent;
     private final Map<TableName, Table> tables = new HashMap<>();
@@ -87,17 +87,17 @@ final class Batcher {
     private final List<Table> justLanded = new ArrayList<>();
     private final Set<Batch> landingInTurn = new HashSet<>();
     private final Set<Batch> calibrating = new HashSet<>();
-    private final Queue<Lane.Done> done = new ConcurrentLinkedQueue<>();
+    private final Queue<TableCommitQueue.Done> done = new ConcurrentLinkedQueue<>();
 
     Batcher(
             SinkConfig config,
-            Target target,
+            RetryingStore target,
             Environment environment,
-            Background background,
+            BackgroundJobs background,
             SpoolSpace space,
             LongSupplier deadLettersSent) {
         this.options = config.landing();
-        this.maxAgeMillis = config.getLong(Keys.FILE_MAX_AGE);
+        this.maxAgeMillis = config.getLong(SettingNames.FILE_MAX_AGE);
         this.target = target;
         this.environment = environment;
         this.background = background;
@@ -105,7 +105,7 @@ final class Batcher {
         this.deadLettersSent = deadLettersSent;
     }
 
-    void add(TableName name, Source source, long offset, long timestamp, Rows rows, long arrivedMillis) {
+    void add(TableName name, KafkaPartition source, long offset, long timestamp, RecordRows rows, long arrivedMillis) {
         Table table = table(name);
         Batch batch = table.open;
         if (batch == null) {
@@ -136,7 +136,8 @@ final class Batcher {
     private Table table(TableName name) {
         Table table = tables.get(name);
         if (table == null) {
-            Lane lane = new Lane(new Committer(target, options, name), background, environment, done::add);
+            TableCommitQueue lane =
+                    new TableCommitQueue(new Committer(target, options, name), background, environment, done::add);
             table = new Table(lane, options.format().typicalRatio());
             tables.put(name, table);
         }
@@ -171,7 +172,7 @@ final class Batcher {
         while (!awaitingTurn.isEmpty() && landingInTurn.size() < turns) {
             Batch next = awaitingTurn.iterator().next();
             seal(next);
-            if (!Lane.isLarge(next)) {
+            if (!TableCommitQueue.isLarge(next)) {
                 landingInTurn.add(next);
             }
         }
@@ -182,7 +183,7 @@ final class Batcher {
         if (batch == null || table.unpublished > 0 || young.contains(batch)) {
             return;
         }
-        if (Lane.isLarge(batch)) {
+        if (TableCommitQueue.isLarge(batch)) {
             seal(batch);
         } else {
             awaitingTurn.add(batch);
@@ -227,9 +228,9 @@ final class Batcher {
     }
 
     /** Lets go of the batches that are published, and gives what became of them. */
-    List<Lane.Done> release() {
-        List<Lane.Done> released = new ArrayList<>(0);
-        for (Lane.Done next = done.poll(); next != null; next = done.poll()) {
+    List<TableCommitQueue.Done> release() {
+        List<TableCommitQueue.Done> released = new ArrayList<>(0);
+        for (TableCommitQueue.Done next = done.poll(); next != null; next = done.poll()) {
             Table table = Objects.requireNonNull(tables.get(next.batch().table()));
             learnRatio(table, next.landed(), calibrating.remove(next.batch()));
             held.remove(next.batch());
@@ -243,7 +244,7 @@ final class Batcher {
     }
 
     /** A small file's ratio is mostly its header and footer, so it never replaces that of a large one. */
-    private void learnRatio(Table table, Landed landed, boolean sealedBySize) {
+    private void learnRatio(Table table, CommitResult landed, boolean sealedBySize) {
         boolean large = landed.storedBytes() >= options.maxFileBytes() / 4
                 || (sealedBySize && landed.records().repeats() == 0);
         if (landed.spooledBytes() > 0 && large) {
@@ -265,7 +266,7 @@ final class Batcher {
         return held.isEmpty() ? Batch.NO_TIME : held.iterator().next().openedMillis();
     }
 
-    void forEachHeldOffset(ObjLongConsumer<Source> visitor) {
+    void forEachHeldOffset(ObjLongConsumer<KafkaPartition> visitor) {
         held.forEach(batch -> batch.forEachLowestOffset(visitor));
     }
 }

@@ -1,6 +1,6 @@
 package dev.landfall.sink.runtime;
 
-import dev.landfall.table.Source;
+import dev.landfall.table.KafkaPartition;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ExecutionException;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends the records that cannot land to Connect, and holds their offsets until it has stored them. */
 final class DeadLetters {
 
-    private record Letter(Source source, long offset, Future<Void> stored) {}
+    private record Letter(KafkaPartition source, long offset, Future<Void> stored) {}
 
     private final @Nullable ErrantRecordReporter reporter;
     private final Deque<Letter> waiting = new ArrayDeque<>();
@@ -25,11 +25,11 @@ final class DeadLetters {
         this.reporter = reporter;
     }
 
-    static String place(Source source, long offset) {
+    static String place(KafkaPartition source, long offset) {
         return "topic " + source.topic() + ", partition " + source.partition() + ", offset " + offset;
     }
 
-    void send(SinkRecord record, Source source, String reason) {
+    void send(SinkRecord record, KafkaPartition source, String reason) {
         String message = "Cannot land the record at " + place(source, record.originalKafkaOffset()) + ": " + reason;
         if (reporter == null) {
             throw new DataException(message + ". To set such records aside, set errors.tolerance=all and"
@@ -64,7 +64,7 @@ final class DeadLetters {
         return sent - waiting.size();
     }
 
-    void forEachHeldOffset(ObjLongConsumer<Source> visitor) {
+    void forEachHeldOffset(ObjLongConsumer<KafkaPartition> visitor) {
         waiting.forEach(letter -> visitor.accept(letter.source(), letter.offset()));
     }
 }

@@ -1,7 +1,7 @@
 package dev.landfall.store.local;
 
 import dev.landfall.base.Digests;
-import dev.landfall.store.Keys;
+import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.StoreException;
 import dev.landfall.store.Upload;
@@ -361,11 +361,11 @@ public final class LocalStore implements ObjectStore {
     }
 
     private Path file(String key) {
-        return resolve(Keys.check(key));
+        return resolve(ObjectKeys.check(key));
     }
 
     private Path folder(String folder) {
-        return resolve(Keys.checkFolder(folder));
+        return resolve(ObjectKeys.checkFolder(folder));
     }
 
     private Path resolve(String key) {

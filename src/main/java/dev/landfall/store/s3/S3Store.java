@@ -1,7 +1,7 @@
 package dev.landfall.store.s3;
 
 import dev.landfall.base.Digests;
-import dev.landfall.store.Keys;
+import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.StoreException;
 import dev.landfall.store.StoreUrl;
@@ -129,7 +129,7 @@ public final class S3Store implements ObjectStore {
                 page -> page.commonPrefixes().stream()
                         .map(child ->
                                 child.prefix().substring(start, child.prefix().length() - 1))
-                        .filter(Keys::isWellFormed)
+                        .filter(ObjectKeys::isWellFormed)
                         .forEach(names::add));
         names.sort(null);
         return names;
@@ -358,7 +358,7 @@ public final class S3Store implements ObjectStore {
 
     /** The visitor runs outside {@link #call}, so that its own exceptions pass through unchanged. */
     private void forEachPage(String folder, @Nullable String delimiter, Consumer<ListObjectsV2Response> visitor) {
-        String path = prefix + Keys.checkFolder(folder);
+        String path = prefix + ObjectKeys.checkFolder(folder);
         Iterator<ListObjectsV2Response> pages = call(
                 "list",
                 path,
@@ -371,7 +371,7 @@ public final class S3Store implements ObjectStore {
     }
 
     private List<MultipartUpload> unfinished(String folder) {
-        String path = prefix + Keys.checkFolder(folder);
+        String path = prefix + ObjectKeys.checkFolder(folder);
         return call("list the uploads of", path, s3 -> {
             List<MultipartUpload> ofBucket = amazon ? null : uploadsOfBucket(s3);
             Stream<MultipartUpload> uploads = ofBucket != null
@@ -403,6 +403,6 @@ public final class S3Store implements ObjectStore {
     }
 
     private String path(String key) {
-        return prefix + Keys.check(key);
+        return prefix + ObjectKeys.check(key);
     }
 }

@@ -7,9 +7,9 @@ import dev.landfall.base.BinaryWriter;
 import dev.landfall.format.Compression;
 import dev.landfall.format.FileFormat;
 import dev.landfall.format.Formats;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
-import dev.landfall.table.Kind;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,8 +35,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The statistics of floats and doubles as they are stored, before any reader has judged them. */
 class FloatStatisticsTest {
     private static final int ROWS_OF_SEVERAL_PAGES = 70_000;
-    private static final ColumnType FLOAT = ColumnType.of(Kind.FLOAT).orNull();
-    private static final ColumnType DOUBLE = ColumnType.of(Kind.DOUBLE).orNull();
+    private static final ColumnType FLOAT = ColumnType.of(ColumnKind.FLOAT).orNull();
+    private static final ColumnType DOUBLE = ColumnType.of(ColumnKind.DOUBLE).orNull();
     private static final List<Field> COLUMNS = List.of(
             new Field("float", FLOAT),
             new Field("double", DOUBLE),
@@ -153,11 +153,11 @@ class FloatStatisticsTest {
         try (FileFormat.Writer writer = Formats.parquet(Compression.NONE).open(COLUMNS, out)) {
             for (Double value : values) {
                 BinaryWriter row = new BinaryWriter();
-                add(value, Kind.FLOAT, row);
-                add(value, Kind.DOUBLE, row);
-                add(value, Kind.FLOAT, row);
+                add(value, ColumnKind.FLOAT, row);
+                add(value, ColumnKind.DOUBLE, row);
+                add(value, ColumnKind.FLOAT, row);
                 row.writeLong(1);
-                add(value, Kind.DOUBLE, row);
+                add(value, ColumnKind.DOUBLE, row);
                 row.writeLong(0);
                 writer.write(new BinaryReader().reset(row.array(), 0, row.size()));
             }
@@ -169,9 +169,9 @@ class FloatStatisticsTest {
                 footerEnd - ByteBuffer.wrap(file).order(ByteOrder.LITTLE_ENDIAN).getInt(footerEnd)));
     }
 
-    private static void add(Double value, Kind kind, BinaryWriter row) {
+    private static void add(Double value, ColumnKind kind, BinaryWriter row) {
         row.writeLong(value == null ? 0 : 1);
-        if (value != null && kind == Kind.FLOAT) {
+        if (value != null && kind == ColumnKind.FLOAT) {
             row.writeFloat(value.floatValue());
         } else if (value != null) {
             row.writeDouble(value);

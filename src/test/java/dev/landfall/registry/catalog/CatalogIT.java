@@ -32,7 +32,7 @@ class CatalogIT {
     }
 
     private static SchemaCreator creator(Map<String, String> settings) {
-        return new SchemaCreator(Catalog.open(settings).registry("standalone"));
+        return new SchemaCreator(SchemaCatalog.open(settings).registry("standalone"));
     }
 
     /** One of the racing processes. It starts when its input closes. */
@@ -60,8 +60,8 @@ class CatalogIT {
         for (Process process : processes) {
             process.getOutputStream().close();
         }
-        RegistryFolder registry =
-                Catalog.open(Map.of("schema.catalog.url", folder.toString())).registry("standalone");
+        RegistryFolder registry = SchemaCatalog.open(Map.of("schema.catalog.url", folder.toString()))
+                .registry("standalone");
         for (Process process : processes) {
             assertThat(Jvm.output(process).strip().lines()).hasSize(EACH + 1).allSatisfy(line -> {
                 String[] fieldAndId = line.split(" ");
@@ -100,8 +100,8 @@ class CatalogIT {
                 .isInstanceOf(DataException.class)
                 .hasMessageContaining("9.avsc");
 
-        try (Catalog onS3 = Catalog.open(settings);
-                Catalog local = Catalog.open(Map.of("schema.catalog.url", folder.toString()))) {
+        try (SchemaCatalog onS3 = SchemaCatalog.open(settings);
+                SchemaCatalog local = SchemaCatalog.open(Map.of("schema.catalog.url", folder.toString()))) {
             onS3.registry("standalone").change(null, Compatibility.FULL);
             byte[] set = UpdateSet.of(onS3).toFile();
             assertThat(UpdateSet.parse(set).apply(local).additions()).hasSize(16);

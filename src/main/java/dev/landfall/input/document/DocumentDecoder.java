@@ -1,0 +1,176 @@
+package dev.landfall.input.document;
+
+import dev.landfall.avro.connect.LosslessAvro;
+import dev.landfall.avro.connect.RawAvro;
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.row.SchemalessValues;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.NameValidator;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the keys, or the values, of records into documents. Connect data with a schema is written as Avro first, so
+ * it and undecoded Avro take one path from here on. A document is valid until the next one is made.
+ */
+public final class DocumentDecoder {
+    private static final int MAX_CACHED_SCHEMAS = 4096;
+    private static final int KEPT_BYTES = 1 << 20;
+
+    /**
+     * What the top of a message may be.
+     *
+     * @param choices by union index: a type, or null for the null branch; one entry if no index is to be read
+     * @param bareBytes whether the message is top-level bytes, which have no length on the wire
+     */
+    private record Top(List<@Nullable RecordType> choices, boolean indexed, boolean bareBytes) {}
+
+    /** @param writer null for undecoded Avro */
+    private record Decoding(Top top, @Nullable LosslessAvro writer) {}
+
+    private final boolean parseJson;
+    private final Map<Schema, Decoding> byIdentity = new IdentityHashMap<>();
+    private final Map<String, Top> byText = new HashMap<>();
+    private final BinaryWriter scratch = new BinaryWriter();
+
+    public DocumentDecoder(boolean parseJson) {
+        this.parseJson = parseJson;
+    }
+
+    /** Null for a null value. */
+    public @Nullable Document of(@Nullable Schema declared, @Nullable Object value) {
+        if (value == null) {
+            return null;
+        }
+        Schema schema = declared == null && value instanceof Struct struct ? struct.schema() : declared;
+        if (parseJson && (schema == null || schema.name() == null || schema.type() == Schema.Type.STRING)) {
+            byte[] bytes = SchemalessValues.bytes(value);
+            if (bytes != null || value instanceof String) {
+                Object parsed = bytes != null ? JsonParsing.parse(bytes) : JsonParsing.parse((String) value);
+                return parsed == null ? null : SchemalessDocument.of(parsed);
+            }
+        }
+        return schema == null ? SchemalessDocument.of(value) : typed(decoding(schema), value);
+    }
+
+    /** The type that every value of this schema has, if it is one record. It costs no look at a value. */
+    public @Nullable RecordType recordTypeOf(Schema schema) {
+        List<@Nullable RecordType> choices = decoding(schema).top().choices();
+        RecordType only = null;
+        for (int i = 0; i < choices.size(); i++) {
+            RecordType choice = choices.get(i);
+            if (choice != null && (only != null || !choice.isRecord)) {
+                return null;
+            }
+            only = choice == null ? only : choice;
+        }
+        return only;
+    }
+
+    private @Nullable Document typed(Decoding decoding, Object value) {
+        scratch.clear(KEPT_BYTES);
+        if (decoding.writer() != null) {
+            decoding.writer().write(value, scratch);
+            return document(decoding.top(), scratch.array(), scratch.size());
+        }
+        byte[] body = SchemalessValues.bytes(value);
+        if (body == null) {
+            throw new BadValueException("a transform changed undecoded Avro; transforms that read the value need"
+                    + " payload.format=struct in the converter");
+        }
+        if (decoding.top().bareBytes()) {
+            scratch.writeBytes(body);
+            return document(decoding.top(), scratch.array(), scratch.size());
+        }
+        return document(decoding.top(), body, body.length);
+    }
+
+    private static @Nullable Document document(Top top, byte[] bytes, int length) {
+        int from = 0;
+        RecordType type = top.choices().get(0);
+        if (top.indexed()) {
+            BinaryReader in = new BinaryReader().reset(bytes, 0, length);
+            type = top.choices().get(in.readIndex(top.choices().size()));
+            from = in.position();
+        }
+        if (type == null) {
+            AvroDocument.requireEnd(new BinaryReader().reset(bytes, from, length));
+            return null;
+        }
+        return new AvroDocument(type, bytes, type.isRecord || !type.schemas[0].isUnion() ? from : 0, length);
+    }
+
+    private Decoding decoding(Schema schema) {
+        Decoding known = byIdentity.get(schema);
+        if (known != null) {
+            return known;
+        }
+        if (byIdentity.size() >= MAX_CACHED_SCHEMAS) {
+            byIdentity.clear();
+        }
+        if (byText.size() >= MAX_CACHED_SCHEMAS) {
+            byText.clear();
+        }
+        // Equal schemas are matched by text, since Connect's own equality never ends on a recursive one.
+        String raw = RawAvro.avroSchemaText(schema);
+        LosslessAvro writer = raw == null ? LosslessAvro.of(schema) : null;
+        Top top = writer == null
+                ? byText.computeIfAbsent("raw " + raw, unused -> top(parse(String.valueOf(raw))))
+                : byText.computeIfAbsent(writer.avroSchema().toString(), unused -> top(writer.avroSchema()));
+        Decoding decoding = new Decoding(top, writer);
+        byIdentity.put(schema, decoding);
+        return decoding;
+    }
+
+    private static org.apache.avro.Schema parse(String text) {
+        try {
+            return new org.apache.avro.Schema.Parser(NameValidator.NO_VALIDATION)
+                    .setValidateDefaults(false)
+                    .parse(text);
+        } catch (AvroRuntimeException e) {
+            throw new BadValueException("the value's Avro schema is not valid: " + e.getMessage());
+        }
+    }
+
+    /** A union of records is a topic of several kinds of record. Any other union of several types is one column. */
+    private static Top top(org.apache.avro.Schema schema) {
+        List<org.apache.avro.Schema> branches = schema.isUnion() ? schema.getTypes() : List.of(schema);
+        List<org.apache.avro.Schema> present = branches.stream()
+                .filter(branch -> branch.getType() != org.apache.avro.Schema.Type.NULL)
+                .toList();
+        if (branches.isEmpty()) {
+            throw new BadValueException("the value's Avro schema is a union of nothing");
+        }
+        boolean oneColumn = present.size() > 1 && !present.stream().allMatch(RecordType::isRecord);
+        RecordType wholeUnion = oneColumn ? new RecordType(schema) : null;
+        List<@Nullable RecordType> choices = new ArrayList<>();
+        for (org.apache.avro.Schema branch : branches) {
+            boolean isNull = branch.getType() == org.apache.avro.Schema.Type.NULL;
+            choices.add(isNull ? null : oneColumn ? wholeUnion : new RecordType(branch));
+        }
+        if (!oneColumn) {
+            markLookalikes(choices);
+        }
+        return new Top(choices, schema.isUnion(), schema.getType() == org.apache.avro.Schema.Type.BYTES);
+    }
+
+    private static void markLookalikes(List<@Nullable RecordType> choices) {
+        Map<Set<String>, RecordType> byNames = new HashMap<>();
+        for (RecordType choice : choices) {
+            RecordType twin = choice == null ? null : byNames.put(Set.copyOf(choice.names), choice);
+            if (choice != null && twin != null) {
+                choice.hasLookalike = true;
+                twin.hasLookalike = true;
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.landfall.input.mapping;
+
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.row.Printer;
+import dev.landfall.row.ValueText;
+import dev.landfall.table.ColumnKind;
+import dev.landfall.table.ColumnType;
+
+/** The column type that an Avro type lands as, and how its values get into a row. */
+public record ColumnMapping(ColumnType type, Copier copier) {
+
+    /** Reads one value, checks that the column can hold it exactly, and leaves it in the column's encoding. */
+    @FunctionalInterface
+    public interface Copier {
+        public void copy(CopyContext state);
+    }
+
+    /** A text column whose values {@code printer} reads straight from the source. */
+    static ColumnMapping printed(Printer printer) {
+        return new ColumnMapping(ColumnType.of(ColumnKind.STRING), state -> {
+            int from = state.in.position();
+            BinaryWriter text = new BinaryWriter(48);
+            printer.print(state.in, text);
+            state.replace(from).writeBytes(text.array(), 0, text.size());
+        });
+    }
+
+    /** The same values as their text, in a column of kind STRING or JSON. */
+    ColumnMapping asText(ColumnKind kind) {
+        Printer printer = ValueText.of(type);
+        ColumnType textType = type.nullable() ? ColumnType.of(kind).orNull() : ColumnType.of(kind);
+        return new ColumnMapping(textType, state -> {
+            int start = state.flush().size();
+            copier.copy(state);
+            BinaryWriter out = state.flush();
+            BinaryReader typed = new BinaryReader().reset(out.array(), start, out.size());
+            if (!type.nullable() || typed.readLong() != 0) {
+                int valueStart = typed.position();
+                BinaryWriter text = new BinaryWriter();
+                printer.print(typed, text);
+                out.truncate(valueStart);
+                out.writeBytes(text.array(), 0, text.size());
+            }
+        });
+    }
+}

@@ -1,0 +1,87 @@
+package dev.landfall.input.mapping;
+
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.Limits;
+
+/**
+ * The state of copying Avro binary into a row. Most values are encoded alike in both, so they are only checked, and
+ * copied in one piece with their neighbours when a value that differs, or the end, is reached.
+ */
+public final class CopyContext {
+    /** Items such as nulls take no bytes, so a short message could otherwise hold any number of them. */
+    private static final int MAX_ITEMS_WITHOUT_BYTES = 1_000_000;
+
+    private static final int MAX_ROW_BYTES = 64 << 20;
+
+    public final BinaryReader in = new BinaryReader();
+    final BinaryWriter out;
+
+    /** How many times and timestamps of this row lost digits to {@code types.nanos=micros}. */
+    public int valuesCut;
+
+    private int copiedUpTo;
+    private int depth;
+    private long itemsLeft;
+
+    public CopyContext(BinaryWriter out) {
+        this.out = out;
+    }
+
+    public static long itemBudget(int byteCount) {
+        return (long) byteCount + MAX_ITEMS_WITHOUT_BYTES;
+    }
+
+    public void begin(byte[] bytes, int from, int to) {
+        in.reset(bytes, from, to);
+        copiedUpTo = from;
+        depth = 0;
+        itemsLeft = itemBudget(to - from);
+    }
+
+    /** Leaves out what was read since {@code from}, and gives the writer for what replaces it. */
+    BinaryWriter replace(int from) {
+        out.writeRaw(in.array(), copiedUpTo, from - copiedUpTo);
+        copiedUpTo = in.position();
+        return out;
+    }
+
+    /** Brings the row up to date with what was read. */
+    public BinaryWriter flush() {
+        return replace(in.position());
+    }
+
+    /** Where the next value will start in the row. */
+    public int rowPosition() {
+        return out.size() + in.position() - copiedUpTo;
+    }
+
+    long readBlockCount() {
+        long count = in.readBlockCount();
+        itemsLeft -= count;
+        if (itemsLeft < 0) {
+            throw new BadValueException("an array or map claims " + count + " items, more than the message can hold");
+        }
+        return count;
+    }
+
+    /** An item can grow as it is copied, such as an enum's index to its symbol, so the limit is checked on the way. */
+    void requireRoom() {
+        requireRowSize(out.size());
+    }
+
+    public static void requireRowSize(int byteCount) {
+        if (byteCount > MAX_ROW_BYTES) {
+            throw new BadValueException("the record's rows take more than 64 MiB, which is the limit");
+        }
+    }
+
+    void enter() {
+        depth = Limits.deeperValue(depth);
+    }
+
+    void leave() {
+        depth--;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.landfall.input.routing;
+
+import dev.landfall.base.BadValueException;
+import dev.landfall.base.BinaryReader;
+import dev.landfall.base.BinaryWriter;
+import dev.landfall.input.document.JsonParsing;
+import dev.landfall.row.EncodedValues;
+import dev.landfall.row.Row;
+import dev.landfall.row.SchemalessEncoding;
+import dev.landfall.row.SchemalessValues;
+import dev.landfall.row.ValueText;
+import dev.landfall.table.ColumnKind;
+import dev.landfall.table.ColumnType;
+import dev.landfall.table.Field;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One value of a row that is not null, to be read once. */
+record PartitionSource(ColumnType type, BinaryReader value) {
+
+    /**
+     * Finds a column, or with dots a field within one. Null if the value or anything on the way to it is null.
+     *
+     * @param mayLack whether a column that the row lacks counts as null, not as a fault
+     */
+    static @Nullable PartitionSource find(Row row, String path, boolean mayLack) {
+        int end = path.length();
+        int column = row.indexOf(path, 0);
+        while (column < 0 && (end = path.lastIndexOf('.', end - 1)) > 0) {
+            column = row.indexOf(path.substring(0, end), 0);
+        }
+        if (column < 0) {
+            return missing(mayLack);
+        }
+        BinaryReader value = row.value(column);
+        PartitionSource cell =
+                value == null ? null : new PartitionSource(row.field(column).type(), value);
+        if (end < path.length()) {
+            for (String name : path.substring(end + 1).split("\\.")) {
+                cell = cell == null ? null : cell.branch().part(name, mayLack);
+            }
+        }
+        return cell == null ? null : cell.branch();
+    }
+
+    private PartitionSource branch() {
+        return type.kind() == ColumnKind.UNION ? new PartitionSource(type.part(value.readInt()), value) : this;
+    }
+
+    private @Nullable PartitionSource part(String name, boolean mayLack) {
+        if (type.kind() == ColumnKind.JSON || type.kind() == ColumnKind.MAP) {
+            return JsonParsing.parse(text()) instanceof Map<?, ?> object ? loose(object.get(name)) : null;
+        }
+        if (type.kind() == ColumnKind.STRUCT) {
+            for (Field field : type.parts()) {
+                if (field.name().equals(name)) {
+                    return field.type().nullable() && value.readLong() == 0
+                            ? null
+                            : new PartitionSource(field.type(), value);
+                }
+                EncodedValues.skip(field.type(), value);
+            }
+        }
+        return missing(mayLack);
+    }
+
+    private static @Nullable PartitionSource loose(@Nullable Object value) {
+        BinaryWriter bytes = new BinaryWriter();
+        SchemalessValues.write(value, bytes);
+        BinaryReader in = new BinaryReader().reset(bytes.array(), 0, bytes.size());
+        SchemalessEncoding.Tag tag = SchemalessEncoding.readTag(in);
+        return tag == SchemalessEncoding.Tag.NULL ? null : new PartitionSource(tag.type(), in);
+    }
+
+    private static @Nullable PartitionSource missing(boolean mayLack) {
+        if (!mayLack) {
+            throw new BadValueException("partition.by names this column, but the record has none; correct the"
+                    + " setting, or land this topic with another connector");
+        }
+        return null;
+    }
+
+    String text() {
+        return ValueText.string(type, value);
+    }
+}

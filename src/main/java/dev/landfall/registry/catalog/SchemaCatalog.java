@@ -1,0 +1,148 @@
+package dev.landfall.registry.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.registry.Json;
+import dev.landfall.registry.RegistryException;
+import dev.landfall.registry.RegistrySettings;
+import dev.landfall.store.ObjectStore;
+import dev.landfall.store.StoreException;
+import dev.landfall.store.Stores;
+import dev.landfall.store.s3.S3Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** A folder or S3 prefix that holds named registries. Its methods, and theirs, throw {@link RegistryException}. */
+public final class SchemaCatalog implements AutoCloseable {
+    public static final String STANDALONE = "standalone";
+    public static final String CONFLUENT = "confluent";
+
+    private static final Pattern REGISTRY_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
+
+    private final ObjectStore store;
+    private final boolean local;
+
+    private SchemaCatalog(ObjectStore store, boolean local) {
+        this.store = store;
+        this.local = local;
+    }
+
+    /** Opens {@code schema.catalog.url}. It does no I/O and creates nothing. */
+    public static SchemaCatalog open(Map<String, ?> settings) {
+        RegistrySettings parsed = new RegistrySettings(settings);
+        String url = parsed.required(RegistrySettings.CATALOG_URL, "the registry is a standalone one");
+        try {
+            return new SchemaCatalog(Stores.open(url, S3Settings.from(parsed.config())), !Stores.isS3(url));
+        } catch (IllegalArgumentException e) {
+            throw new ConfigException("Invalid " + RegistrySettings.CATALOG_URL + ": " + e.getMessage());
+        }
+    }
+
+    /** The registry of that name, which need not exist yet. */
+    public RegistryFolder registry(String name) {
+        if (!isRegistryName(name)) {
+            throw new ConfigException(RegistrySettings.NAME, name, "use letters, digits, dots, dashes and underscores");
+        }
+        return new RegistryFolder(this, name);
+    }
+
+    RegistryFolder registry(Map<String, ?> settings, String defaultName) {
+        String name = new RegistrySettings(settings).text(RegistrySettings.NAME);
+        return registry(name.isEmpty() ? defaultName : name);
+    }
+
+    public List<RegistryFolder> registries() {
+        requirePresent();
+        return registryNames().stream().map(this::registry).toList();
+    }
+
+    static boolean isRegistryName(String name) {
+        return REGISTRY_NAME.matcher(name).matches();
+    }
+
+    private List<String> registryNames() {
+        return reading(() -> store.folders("")).stream()
+                .filter(SchemaCatalog::isRegistryName)
+                .sorted()
+                .toList();
+    }
+
+    /** A catalog that is not there says nothing about its schemas: its volume may not be mounted yet. */
+    void requirePresent() {
+        if (local
+                ? !Files.isDirectory(Path.of(store.location()))
+                : registryNames().isEmpty()) {
+            throw RegistryException.unavailable("there is no catalog at " + store.location(), null);
+        }
+    }
+
+    String locate(String key) {
+        return store.location() + "/" + key;
+    }
+
+    ObjectStore.@Nullable Versioned read(String key) {
+        try {
+            return store.read(key);
+        } catch (StoreException e) {
+            throw unreadable(e);
+        }
+    }
+
+    @Nullable
+    ObjectNode readDocument(String key) {
+        ObjectStore.Versioned file = read(key);
+        return file == null ? null : Json.parseDocument(file.content(), locate(key));
+    }
+
+    /** The keys below a folder, relative to it. */
+    List<String> list(String folder) {
+        return reading(() -> {
+            List<String> names = new ArrayList<>();
+            store.list(folder, entry -> names.add(entry.key().substring(folder.length())));
+            return names;
+        });
+    }
+
+    boolean create(String key, byte[] content) {
+        return writing(() -> store.createIfAbsent(key, content, ObjectStore.Attributes.STATE));
+    }
+
+    boolean replace(String key, @Nullable String version, JsonNode document) {
+        return writing(() -> store.compareAndSwap(key, version, Json.bytes(document)));
+    }
+
+    private <T> T reading(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (StoreException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private static RegistryException unreadable(StoreException e) {
+        return RegistryException.unavailable("cannot read the catalog: " + e.getMessage(), e);
+    }
+
+    private static boolean writing(Supplier<Boolean> call) {
+        try {
+            return call.get();
+        } catch (StoreException e) {
+            String message = "cannot write to the catalog: " + e.getMessage();
+            throw e.isRetryable()
+                    ? RegistryException.unavailable(message, e)
+                    : RegistryException.misconfigured(message);
+        }
+    }
+
+    @Override
+    public void close() {
+        store.close();
+    }
+}

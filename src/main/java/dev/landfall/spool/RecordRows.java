@@ -1,0 +1,51 @@
+package dev.landfall.spool;
+
+import dev.landfall.base.BinaryWriter;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The rows of one record on their way into a batch. Reused from record to record. */
+public final class RecordRows {
+    private static final int MAX_ROWS = 2;
+    private static final int KEPT_BYTES = 1 << 20;
+
+    private final BinaryWriter bytes = new BinaryWriter();
+    private final List<Batch.Slot> slots = new ArrayList<>(MAX_ROWS);
+    private final int[] starts = new int[MAX_ROWS];
+
+    public void clear() {
+        bytes.clear(KEPT_BYTES);
+        slots.clear();
+    }
+
+    /** Begins a row, and gives the buffer to write it to. */
+    public BinaryWriter add(Batch.Slot slot) {
+        starts[slots.size()] = bytes.size();
+        slots.add(slot);
+        return bytes;
+    }
+
+    public int count() {
+        return slots.size();
+    }
+
+    public int byteCount() {
+        return bytes.size();
+    }
+
+    Batch.Slot slot(int row) {
+        return slots.get(row);
+    }
+
+    byte[] array() {
+        return bytes.array();
+    }
+
+    int start(int row) {
+        return starts[row];
+    }
+
+    int end(int row) {
+        return row + 1 < slots.size() ? starts[row + 1] : bytes.size();
+    }
+}

@@ -1,0 +1,44 @@
+package dev.landfall.stage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.row.RowShape;
+import dev.landfall.table.TableSchema;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * A table's columns as they were inferred from its values so far.
+ *
+ * @param beyondDouble the integer columns that have held a value which a double cannot
+ * @param schemasVary whether the table's flat changes were found to bring a schema of their own each
+ */
+public record InferredSchema(TableSchema columns, Set<String> beyondDouble, boolean schemasVary) {
+    public static final InferredSchema NOTHING = new InferredSchema(TableSchema.EMPTY, Set.of(), false);
+
+    private static final String BEYOND_DOUBLE = "beyondDouble";
+    private static final String SCHEMAS_VARY = "schemasVary";
+
+    public static InferredSchema fromJson(JsonNode json) {
+        Set<String> beyondDouble =
+                json.path(BEYOND_DOUBLE).valueStream().map(JsonNode::asText).collect(Collectors.toSet());
+        return new InferredSchema(
+                TableSchema.fromJson(json),
+                beyondDouble,
+                json.path(SCHEMAS_VARY).asBoolean());
+    }
+
+    public void writeTo(ObjectNode json) {
+        json.setAll(columns.toJson());
+        new TreeSet<>(beyondDouble).forEach(json.putArray(BEYOND_DOUBLE)::add);
+        json.put(SCHEMAS_VARY, schemasVary);
+    }
+
+    /** Whether rows of this shape land in the inferred columns. */
+    boolean covers(RowShape shape) {
+        return shape.form() == RowShape.Form.LOOSE
+                || shape.form() == RowShape.Form.DOCUMENT
+                || (schemasVary && VaryingSchemas.isPossibleFor(shape));
+    }
+}
