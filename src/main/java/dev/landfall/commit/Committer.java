@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.destination.landing.CaseClashes;
 import dev.landfall.destination.landing.LandingLayout;
 import dev.landfall.destination.landing.LandingOptions;
-import dev.landfall.destination.landing.MergedSources;
+import dev.landfall.destination.landing.LoaderWarnings;
 import dev.landfall.destination.landing.PublishPlan;
 import dev.landfall.destination.landing.TableVersions;
 import dev.landfall.spool.Batch;
@@ -54,7 +54,7 @@ public final class Committer {
     private final TableName table;
     private final Set<String> seenPublished = new HashSet<>();
     private final CaseClashes caseClashes;
-    private final MergedSources mergedSources;
+    private final LoaderWarnings mergedSources;
     private int lostRaces;
 
     public Committer(RetryingStore target, LandingOptions options, TableName table) {
@@ -62,7 +62,7 @@ public final class Committer {
         this.options = options;
         this.table = table;
         this.caseClashes = new CaseClashes(table);
-        this.mergedSources = new MergedSources(table);
+        this.mergedSources = new LoaderWarnings(table);
     }
 
     /** Blocks until every record of the batch is in a published file. */

@@ -17,7 +17,7 @@ import java.util.Map;
  * One walk over a batch that passes over the records which have landed already. This is the only place where repeats
  * are removed, whatever caused them. Walks over one batch and one ledger give the same rows.
  */
-final class DeduplicatingCursor implements AutoCloseable {
+public final class DeduplicatingCursor implements AutoCloseable {
 
     /** A mark that rises as the walk goes, so that repeats within the batch are dropped too. */
     private static final class RunningMark {
@@ -71,7 +71,7 @@ final class DeduplicatingCursor implements AutoCloseable {
     }
 
     /** Moves {@link #row} to the next row that is to land. */
-    boolean next() {
+    public boolean next() {
         while (row.next()) {
             if (row.isFirstOfRecord()) {
                 keepRecord = accept(marks[row.source()]);
@@ -119,7 +119,7 @@ final class DeduplicatingCursor implements AutoCloseable {
         }
     }
 
-    SpooledRow row() {
+    public SpooledRow row() {
         return row;
     }
 

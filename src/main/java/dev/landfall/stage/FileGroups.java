@@ -4,6 +4,8 @@ import dev.landfall.destination.landing.TableVersions;
 import dev.landfall.row.RowShape;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
+import dev.landfall.stage.schema.FileSchemas;
+import dev.landfall.stage.schema.InferredSchema;
 import dev.landfall.table.Origin;
 import dev.landfall.table.TableSchema;
 import java.util.ArrayList;

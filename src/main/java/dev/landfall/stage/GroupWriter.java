@@ -1,5 +1,6 @@
 package dev.landfall.stage;
 
+import dev.landfall.destination.landing.LandingRowLayout;
 import dev.landfall.destination.landing.LandingOptions;
 import dev.landfall.destination.landing.PublishPlan;
 import dev.landfall.format.FileFormat;
@@ -26,7 +27,7 @@ final class GroupWriter implements AutoCloseable {
     private final String path;
     private final List<WrittenFile> finished;
     private final long cutAtBytes;
-    private @Nullable ChangeRowLayout assembler;
+    private @Nullable LandingRowLayout assembler;
     private @Nullable Open open;
 
     GroupWriter(RetryingStore target, LandingOptions options, Batch batch, String path, List<WrittenFile> finished) {
@@ -40,9 +41,9 @@ final class GroupWriter implements AutoCloseable {
 
     void write(FileGroups.Group group, SpooledRow row, long changeMillis) throws IOException {
         if (assembler == null) {
-            assembler = new ChangeRowLayout(batch, group, options);
+            assembler = new LandingRowLayout(batch, group, options);
         }
-        ChangeRowLayout rows = assembler;
+        LandingRowLayout rows = assembler;
         Open current = open != null
                 ? open
                 : openFile(new WrittenFile(group, rows.columns(), target.clock().nowMillis()));

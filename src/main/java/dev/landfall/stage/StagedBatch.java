@@ -1,6 +1,7 @@
 package dev.landfall.stage;
 
 import dev.landfall.commit.CommitResult;
+import dev.landfall.stage.schema.InferredSchema;
 import dev.landfall.table.KafkaPartition;
 import java.util.List;
 import java.util.Map;

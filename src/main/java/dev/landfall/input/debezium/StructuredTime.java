@@ -3,7 +3,7 @@ package dev.landfall.input.debezium;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.input.document.AvroDocument;
-import dev.landfall.input.mapping.SchemaProperties;
+import dev.landfall.input.document.SchemaProperties;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

@@ -2,7 +2,6 @@ package dev.landfall.input.document;
 
 import dev.landfall.input.RecordReader;
 import dev.landfall.input.mapping.DecimalMappings;
-import dev.landfall.input.mapping.SchemaProperties;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;

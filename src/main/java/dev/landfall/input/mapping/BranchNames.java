@@ -1,5 +1,6 @@
 package dev.landfall.input.mapping;
 
+import dev.landfall.input.document.SchemaProperties;
 import dev.landfall.table.ColumnType;
 import java.util.ArrayList;
 import java.util.List;

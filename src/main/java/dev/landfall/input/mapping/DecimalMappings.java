@@ -4,6 +4,7 @@ import dev.landfall.avro.Decimals;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Limits;
+import dev.landfall.input.document.SchemaProperties;
 import dev.landfall.row.ValueText;
 import dev.landfall.table.ColumnType;
 import java.math.BigDecimal;

@@ -2,6 +2,7 @@ package dev.landfall.input.mapping;
 
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
+import dev.landfall.input.document.SchemaProperties;
 import dev.landfall.row.ValueText;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;

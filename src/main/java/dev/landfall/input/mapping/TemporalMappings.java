@@ -5,6 +5,7 @@ import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.input.debezium.IsoTimes;
 import dev.landfall.input.debezium.StructuredTime;
+import dev.landfall.input.document.SchemaProperties;
 import dev.landfall.row.NanoTimestamps;
 import dev.landfall.row.ValueText;
 import dev.landfall.table.ColumnKind;

@@ -1,6 +1,7 @@
 package dev.landfall.input.mapping;
 
 import dev.landfall.base.Warnings;
+import dev.landfall.input.document.SchemaProperties;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;

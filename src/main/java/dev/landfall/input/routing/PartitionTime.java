@@ -84,7 +84,7 @@ final class PartitionTime {
     private PartitionTime() {}
 
     /** @param zeroIsMadeUp whether the epoch stands for no value, as it does in a delete that has only its key */
-    static @Nullable LocalDateTime of(PartitionSource cell, @Nullable Unit unit, ZoneId zone, boolean zeroIsMadeUp) {
+    static @Nullable LocalDateTime of(ColumnValue cell, @Nullable Unit unit, ZoneId zone, boolean zeroIsMadeUp) {
         Unit typeUnit = switch (cell.type().kind()) {
             case DATE -> Unit.DAYS;
             case TIMESTAMP_MICROS, LOCAL_TIMESTAMP_MICROS -> Unit.MICROS;

@@ -177,7 +177,7 @@ public final class Partitioning {
         if (period != null && level.column().equals(KAFKA_TIMESTAMP)) {
             return kafkaTimestamp == null ? null : period.text(PartitionTime.Unit.MILLIS.toTime(kafkaTimestamp, zone));
         }
-        PartitionSource cell = PartitionSource.find(row, level.column(), partial || row.isLoose());
+        ColumnValue cell = ColumnValue.find(row, level.column(), partial || row.isLoose());
         if (cell == null) {
             if (row.isLoose() && !partial && reportedMissing.add(level.column())) {
                 LOG.warn(

@@ -1,10 +1,7 @@
-package dev.landfall.stage;
+package dev.landfall.destination.landing;
 
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
-import dev.landfall.destination.landing.FileColumns;
-import dev.landfall.destination.landing.HeaderColumn;
-import dev.landfall.destination.landing.LandingOptions;
 import dev.landfall.row.Change;
 import dev.landfall.row.Conversions;
 import dev.landfall.row.EncodedValues;
@@ -13,6 +10,7 @@ import dev.landfall.row.SchemalessEncoding;
 import dev.landfall.row.ValueText;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
+import dev.landfall.stage.FileGroups;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import dev.landfall.table.KafkaPartition;
@@ -27,7 +25,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of one group's files from spooled rows: adds the header columns, and lays out what had no place. */
-final class ChangeRowLayout {
+public final class LandingRowLayout {
     private static final int SEQUENCE_DIGITS = 35;
     private static final int ABSENT = -1;
 
@@ -47,7 +45,7 @@ final class ChangeRowLayout {
     private @Nullable RowShape lastShape;
     private boolean lastHasFileColumns;
 
-    ChangeRowLayout(Batch batch, FileGroups.Group group, LandingOptions options) {
+    public LandingRowLayout(Batch batch, FileGroups.Group group, LandingOptions options) {
         sources = batch.sources();
         changes = group.changes();
         header = changes ? options.headerColumns() : List.of();
@@ -58,12 +56,12 @@ final class ChangeRowLayout {
         own.forEach(column -> indexOfName.put(column.name(), indexOfName.size()));
     }
 
-    List<Field> columns() {
+    public List<Field> columns() {
         return columns.fields();
     }
 
     /** Whether the row's own schema gives the file's columns, so that it is laid out as the file is. */
-    boolean hasFileColumns(SpooledRow row) {
+    public boolean hasFileColumns(SpooledRow row) {
         RowShape shape = row.shape();
         if (shape != lastShape) {
             lastShape = shape;
@@ -74,7 +72,7 @@ final class ChangeRowLayout {
     }
 
     /** The result is valid until the next call, or until the row moves. */
-    BinaryReader assemble(SpooledRow row, long changeMillis) {
+    public BinaryReader assemble(SpooledRow row, long changeMillis) {
         RowShape shape = row.shape();
         BinaryReader in = row.columns();
         boolean laidOut = hasFileColumns(row);

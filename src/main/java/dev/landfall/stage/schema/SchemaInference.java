@@ -1,4 +1,4 @@
-package dev.landfall.stage;
+package dev.landfall.stage.schema;
 
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.DeliveryException;
@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Widens a table's inferred columns until they hold every value of a batch exactly. */
-final class SchemaInference {
+public final class SchemaInference {
     private static final long MAX_EXACT_IN_DOUBLE = 1L << 53;
     private static final ColumnType DOUBLE = ColumnType.of(ColumnKind.DOUBLE);
     private static final ColumnType STRING = ColumnType.of(ColumnKind.STRING);
@@ -42,19 +42,19 @@ final class SchemaInference {
     private final boolean schemasVary;
     private final Map<String, Column> columns = new LinkedHashMap<>();
 
-    SchemaInference(TableName table, InferredSchema known) {
+    public SchemaInference(TableName table, InferredSchema known) {
         this.table = table;
         this.schemasVary = known.schemasVary();
         addColumns(known.columns());
         known.beyondDouble().forEach(name -> column(name).hasLongBeyondDouble = true);
     }
 
-    void addColumns(TableSchema structure) {
+    public void addColumns(TableSchema structure) {
         structure.columns().forEach(field -> column(field.name()).widenTo(field.type()));
     }
 
     /** A null says nothing of its column, whatever type a schema gives it. */
-    void add(RowShape shape, BinaryReader row) {
+    public void add(RowShape shape, BinaryReader row) {
         if (shape.form() == RowShape.Form.LOOSE) {
             addLoose(row);
             return;
@@ -117,7 +117,7 @@ final class SchemaInference {
         return kind.isInteger() || kind == ColumnKind.FLOAT || kind == ColumnKind.DOUBLE;
     }
 
-    InferredSchema result() {
+    public InferredSchema result() {
         List<Field> fields = new ArrayList<>();
         Set<String> beyondDouble = new HashSet<>();
         columns.forEach((name, column) -> {

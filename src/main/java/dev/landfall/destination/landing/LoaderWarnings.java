@@ -12,14 +12,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Notices when changes of several source tables land in one table, and warns once of what a loader would get wrong. */
-public final class MergedSources {
-    private static final Logger LOG = LoggerFactory.getLogger(MergedSources.class);
+public final class LoaderWarnings {
+    private static final Logger LOG = LoggerFactory.getLogger(LoaderWarnings.class);
 
     private final TableName table;
     private boolean warnedOfKey;
     private boolean warnedOfTruncate;
 
-    public MergedSources(TableName table) {
+    public LoaderWarnings(TableName table) {
         this.table = table;
     }
 
@@ -59,7 +59,7 @@ public final class MergedSources {
         }
         ledger.putSources(List.of(last, source));
         List<String> key = shape.structure().key();
-        if (!warnedOfKey && !key.isEmpty() && key.stream().noneMatch(MergedSources::namesSource)) {
+        if (!warnedOfKey && !key.isEmpty() && key.stream().noneMatch(LoaderWarnings::namesSource)) {
             warnedOfKey = true;
             LOG.warn(
                     "Table {} merges {} and {}, and its key {} may not say which of them a row is from. If their keys"

@@ -1,4 +1,4 @@
-package dev.landfall.stage;
+package dev.landfall.stage.schema;
 
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each row of a batch the structure of the file that it lands in. */
-final class FileSchemas {
+public final class FileSchemas {
     /** Stands in when a table's records have had no value yet, since a file needs a column. */
     private static final TableSchema NO_COLUMNS = new TableSchema(
             List.of(new Field("value", ColumnType.of(ColumnKind.JSON).orNull())), List.of());
@@ -42,7 +42,7 @@ final class FileSchemas {
 
     private @Nullable List<TableSchema> lenders;
 
-    FileSchemas(Batch batch, TableVersions versions, InferredSchema inferred) {
+    public FileSchemas(Batch batch, TableVersions versions, InferredSchema inferred) {
         this.batch = batch;
         this.versions = versions;
         this.inferred = inferred;
@@ -59,7 +59,7 @@ final class FileSchemas {
     }
 
     /** The structure that rows of this shape have if they borrow none. */
-    TableSchema own(RowShape shape) {
+    public TableSchema own(RowShape shape) {
         return settled.computeIfAbsent(shape, this::settle);
     }
 
@@ -93,7 +93,7 @@ final class FileSchemas {
      *
      * @param near the structures of the rows before it, the likeliest first
      */
-    TableSchema forPartial(SpooledRow row, List<TableSchema> near) {
+    public TableSchema forPartial(SpooledRow row, List<TableSchema> near) {
         TableSchema own = own(row.shape());
         boolean truncate = Objects.requireNonNull(row.change()).operation() == Operation.TRUNCATE;
         // With no key, every column names the deleted row, and a null in one would name another.
@@ -114,7 +114,7 @@ final class FileSchemas {
      *
      * @param near the structures of the rows before it, the likeliest first
      */
-    TableSchema forKeyOnly(SpooledRow row, List<TableSchema> near) {
+    public TableSchema forKeyOnly(SpooledRow row, List<TableSchema> near) {
         List<String> key = row.shape().structure().key();
         TableSchema otherKey = null;
         for (List<TableSchema> choices : List.of(near, lenders())) {

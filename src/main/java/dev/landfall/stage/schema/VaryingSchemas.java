@@ -1,9 +1,10 @@
-package dev.landfall.stage;
+package dev.landfall.stage.schema;
 
 import dev.landfall.destination.landing.TableVersions;
 import dev.landfall.row.RowShape;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
+import dev.landfall.stage.DeduplicatingCursor;
 import dev.landfall.table.Origin;
 import dev.landfall.table.TableSchema;
 import java.util.HashMap;
@@ -16,7 +17,7 @@ import java.util.function.Supplier;
  * Tells a change stream in which each record brings its own schema from one whose schema changes with DDL. Taking each
  * of its switches for a DDL would give it a file and a version for nearly every record.
  */
-final class VaryingSchemas {
+public final class VaryingSchemas {
     /** Switches back to an earlier structure, in the table's life. */
     private static final int MAX_RETURNS = 8;
 
@@ -40,7 +41,7 @@ final class VaryingSchemas {
                 && shape.origin().endpointType().equals(Origin.KAFKA);
     }
 
-    static boolean showIn(Batch batch, TableVersions versions, Supplier<DeduplicatingCursor> walk) {
+    public static boolean showIn(Batch batch, TableVersions versions, Supplier<DeduplicatingCursor> walk) {
         long structures = batch.slots().stream()
                 .map(Batch.Slot::shape)
                 .filter(VaryingSchemas::isPossibleFor)

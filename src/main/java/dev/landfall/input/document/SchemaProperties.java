@@ -1,4 +1,4 @@
-package dev.landfall.input.mapping;
+package dev.landfall.input.document;
 
 import java.util.Locale;
 import java.util.Map;
@@ -18,7 +18,7 @@ public final class SchemaProperties {
         return name != null ? name : schema.getType() == Schema.Type.RECORD ? schema.getFullName() : "";
     }
 
-    static String logicalType(Schema schema) {
+    public static String logicalType(Schema schema) {
         String name = schema.getProp("logicalType");
         return name == null ? "" : name;
     }
@@ -30,14 +30,14 @@ public final class SchemaProperties {
     }
 
     /** A property of the type, else a Connect parameter. */
-    static @Nullable Object value(Schema schema, String key) {
+    public static @Nullable Object value(Schema schema, String key) {
         Object value = schema.getObjectProp(key);
         return value == null && schema.getObjectProp("connect.parameters") instanceof Map<?, ?> parameters
                 ? parameters.get(key)
                 : value;
     }
 
-    static @Nullable Integer number(Schema schema, String key) {
+    public static @Nullable Integer number(Schema schema, String key) {
         Object value = value(schema, key);
         try {
             return value == null ? null : Integer.valueOf(value.toString());
@@ -47,7 +47,7 @@ public final class SchemaProperties {
     }
 
     /** The source column's length, or 0 if it is unknown. Unbounded columns declare the largest int. */
-    static int declaredLength(Schema schema) {
+    public static int declaredLength(Schema schema) {
         Integer length = number(schema, DECLARED_LENGTH);
         return length == null || length < 0 || length == Integer.MAX_VALUE ? 0 : length;
     }
@@ -59,12 +59,12 @@ public final class SchemaProperties {
     }
 
     /** The declared length of text or bytes. That of an enum, or of a number sent as text, bounds no value. */
-    static int declaredTextLength(Schema schema) {
+    public static int declaredTextLength(Schema schema) {
         return sourceType(schema).matches("|.*(CHAR|TEXT|BINARY|RAW).*") ? declaredLength(schema) : 0;
     }
 
     /** The digits of a second that the source column declares, if it does. */
-    static @Nullable Integer declaredDigits(Schema schema) {
+    public static @Nullable Integer declaredDigits(Schema schema) {
         Integer scale = number(schema, DECLARED_SCALE);
         Integer length = number(schema, DECLARED_LENGTH);
         // Oracle and MySQL declare the digits as the length. The others' lengths count every character.

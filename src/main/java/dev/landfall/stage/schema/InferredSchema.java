@@ -1,4 +1,4 @@
-package dev.landfall.stage;
+package dev.landfall.stage.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -36,7 +36,7 @@ public record InferredSchema(TableSchema columns, Set<String> beyondDouble, bool
     }
 
     /** Whether rows of this shape land in the inferred columns. */
-    boolean covers(RowShape shape) {
+    public boolean covers(RowShape shape) {
         return shape.form() == RowShape.Form.LOOSE
                 || shape.form() == RowShape.Form.DOCUMENT
                 || (schemasVary && VaryingSchemas.isPossibleFor(shape));

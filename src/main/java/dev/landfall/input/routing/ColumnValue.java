@@ -16,14 +16,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One value of a row that is not null, to be read once. */
-record PartitionSource(ColumnType type, BinaryReader value) {
+record ColumnValue(ColumnType type, BinaryReader value) {
 
     /**
      * Finds a column, or with dots a field within one. Null if the value or anything on the way to it is null.
      *
      * @param mayLack whether a column that the row lacks counts as null, not as a fault
      */
-    static @Nullable PartitionSource find(Row row, String path, boolean mayLack) {
+    static @Nullable ColumnValue find(Row row, String path, boolean mayLack) {
         int end = path.length();
         int column = row.indexOf(path, 0);
         while (column < 0 && (end = path.lastIndexOf('.', end - 1)) > 0) {
@@ -33,8 +33,8 @@ record PartitionSource(ColumnType type, BinaryReader value) {
             return missing(mayLack);
         }
         BinaryReader value = row.value(column);
-        PartitionSource cell =
-                value == null ? null : new PartitionSource(row.field(column).type(), value);
+        ColumnValue cell =
+                value == null ? null : new ColumnValue(row.field(column).type(), value);
         if (end < path.length()) {
             for (String name : path.substring(end + 1).split("\\.")) {
                 cell = cell == null ? null : cell.branch().part(name, mayLack);
@@ -43,11 +43,11 @@ record PartitionSource(ColumnType type, BinaryReader value) {
         return cell == null ? null : cell.branch();
     }
 
-    private PartitionSource branch() {
-        return type.kind() == ColumnKind.UNION ? new PartitionSource(type.part(value.readInt()), value) : this;
+    private ColumnValue branch() {
+        return type.kind() == ColumnKind.UNION ? new ColumnValue(type.part(value.readInt()), value) : this;
     }
 
-    private @Nullable PartitionSource part(String name, boolean mayLack) {
+    private @Nullable ColumnValue part(String name, boolean mayLack) {
         if (type.kind() == ColumnKind.JSON || type.kind() == ColumnKind.MAP) {
             return JsonParsing.parse(text()) instanceof Map<?, ?> object ? loose(object.get(name)) : null;
         }
@@ -56,7 +56,7 @@ record PartitionSource(ColumnType type, BinaryReader value) {
                 if (field.name().equals(name)) {
                     return field.type().nullable() && value.readLong() == 0
                             ? null
-                            : new PartitionSource(field.type(), value);
+                            : new ColumnValue(field.type(), value);
                 }
                 EncodedValues.skip(field.type(), value);
             }
@@ -64,15 +64,15 @@ record PartitionSource(ColumnType type, BinaryReader value) {
         return missing(mayLack);
     }
 
-    private static @Nullable PartitionSource loose(@Nullable Object value) {
+    private static @Nullable ColumnValue loose(@Nullable Object value) {
         BinaryWriter bytes = new BinaryWriter();
         SchemalessValues.write(value, bytes);
         BinaryReader in = new BinaryReader().reset(bytes.array(), 0, bytes.size());
         SchemalessEncoding.Tag tag = SchemalessEncoding.readTag(in);
-        return tag == SchemalessEncoding.Tag.NULL ? null : new PartitionSource(tag.type(), in);
+        return tag == SchemalessEncoding.Tag.NULL ? null : new ColumnValue(tag.type(), in);
     }
 
-    private static @Nullable PartitionSource missing(boolean mayLack) {
+    private static @Nullable ColumnValue missing(boolean mayLack) {
         if (!mayLack) {
             throw new BadValueException("partition.by names this column, but the record has none; correct the"
                     + " setting, or land this topic with another connector");
