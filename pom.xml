@@ -272,6 +272,25 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
       </plugin>
+      <!-- The demo and the benchmark use the test harness, so they are compiled with the tests. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-test-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>src/demo/java</source>
+                <source>src/bench/java</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
@@ -343,6 +362,9 @@
         <version>3.11.0</version>
         <configuration>
           <java>
+            <includes>
+              <include>src/*/java/**/*.java</include>
+            </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
             </palantirJavaFormat>
@@ -355,6 +377,11 @@
         <configuration>
           <configLocation>src/build/checkstyle.xml</configLocation>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
+          <testSourceDirectories>
+            <directory>src/test/java</directory>
+            <directory>src/demo/java</directory>
+            <directory>src/bench/java</directory>
+          </testSourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>

@@ -13,7 +13,7 @@ import org.apache.avro.Schema;
 /** Invented orders of about 195 bytes whose values do not flatter dictionaries. The same on every run. */
 public final class Orders {
     public static final Schema SCHEMA = new Schema.Parser()
-            .parse(Sandbox.unchecked(() -> Files.readString(Path.of("src/test/resources/bench/orders.avsc"))));
+            .parse(Sandbox.unchecked(() -> Files.readString(Path.of("src/bench/resources/orders.avsc"))));
 
     static final long FIRST_MILLIS = 1_737_448_215_000L;
 
