@@ -42,10 +42,11 @@ enum Workload {
                 {"name":"txId","type":["null","long"]},{"name":"lsn","type":["null","long"]}]}},
               {"name":"op","type":"string"},{"name":"ts_ms","type":["null","long"]}]}""";
 
-    private final double share;
+    private final long records;
 
+    /** @param share of {@code bench.records} */
     Workload(double share) {
-        this.share = share;
+        this.records = (long) (share * BenchOptions.GIVEN.records());
     }
 
     String topic() {
@@ -53,7 +54,7 @@ enum Workload {
     }
 
     long records() {
-        return (long) (share * BenchOptions.GIVEN.records());
+        return records;
     }
 
     void produce(KafkaBroker broker, ApicurioRegistry registry) {
