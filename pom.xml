@@ -690,6 +690,8 @@
         <bench.records>2000000</bench.records>
         <bench.passes>4</bench.passes>
         <bench.profile>false</bench.profile>
+        <bench.baseline/>
+        <bench.rounds>1</bench.rounds>
       </properties>
       <build>
         <defaultGoal>package exec:exec@bench</defaultGoal>
@@ -744,7 +746,7 @@
                   <commandlineArgs>
                     -Xmx2g -Dmaven.home="${maven.home}" -Dmaven.repo.local="${settings.localRepository}"
                     -Dbench.cases=${bench.cases} -Dbench.records=${bench.records} -Dbench.passes=${bench.passes}
-                    -Dbench.profile=${bench.profile}
+                    -Dbench.profile=${bench.profile} "-Dbench.baseline=${bench.baseline}" -Dbench.rounds=${bench.rounds}
                     -classpath "target/jmh-classes${path.separator}%classpath" dev.landfall.bench.Bench
                   </commandlineArgs>
                 </configuration>

@@ -1,8 +1,11 @@
 package dev.landfall.bench;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
@@ -16,10 +19,13 @@ record BenchOptions(Map<?, ?> properties) {
     private static final int MIN_RECORDS = 4000;
 
     void check() {
-        cases();
+        // Before the cases, whose workloads read this option as their class loads.
         records();
+        cases();
         passes();
         profile();
+        baseline();
+        rounds();
     }
 
     Set<String> cases() {
@@ -45,6 +51,23 @@ record BenchOptions(Map<?, ?> properties) {
 
     int passes() {
         return number("bench.passes", "4", 1);
+    }
+
+    int rounds() {
+        return number("bench.rounds", "1", 1);
+    }
+
+    /** An older archive, to be measured beside the current one. */
+    Optional<Path> baseline() {
+        String value = text("bench.baseline", "");
+        if (value.isEmpty()) {
+            return Optional.empty();
+        }
+        if (!value.endsWith(".zip") || !Files.isRegularFile(Path.of(value))) {
+            throw new IllegalArgumentException("bench.baseline is '" + value
+                    + "', which is no zip file. Give the path of an older build's landfall-connect-<version>.zip");
+        }
+        return Optional.of(Path.of(value));
     }
 
     boolean profile() {

@@ -24,6 +24,9 @@ class BenchOptionsTest {
                 "bench.passes=two",
                 "bench.passes=0",
                 "bench.records=2M",
+                "bench.rounds=0",
+                "bench.baseline=missing.zip",
+                "bench.baseline=pom.xml",
                 "bench.profile=yes"
             })
     void refusesAMistakeByName(String key, String value) {

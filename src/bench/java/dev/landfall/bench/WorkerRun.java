@@ -23,8 +23,13 @@ import java.util.Properties;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
-/** Measures one case in a fresh worker: several passes over the topic, each by a new connector. */
-record WorkerRun(Case test, KafkaBroker broker, ApicurioRegistry registry, S3Server s3) {
+/**
+ * Measures one case in a fresh worker: several passes over the topic, each by a new connector.
+ *
+ * @param name unique in the run, since a connector's name finds the offsets that an earlier one committed
+ * @param landfall the folder that holds the unzipped archive to be measured
+ */
+record WorkerRun(Case test, String name, Path landfall, KafkaBroker broker, ApicurioRegistry registry, S3Server s3) {
     private static final int PASSES = BenchOptions.GIVEN.passes();
     private static final String AGE_MILLIS = "5000";
 
@@ -45,7 +50,7 @@ record WorkerRun(Case test, KafkaBroker broker, ApicurioRegistry registry, S3Ser
         try (ConnectWorker worker = startWorker()) {
             for (int pass = 0; pass < PASSES; pass++) {
                 empty(bucket);
-                passes.add(run(worker, test.name() + "-" + pass, bucket));
+                passes.add(run(worker, name + "-" + pass, bucket));
             }
             peakBytes = peakResidentBytes(worker.pid());
             worker.shutDown();
@@ -89,14 +94,15 @@ record WorkerRun(Case test, KafkaBroker broker, ApicurioRegistry registry, S3Ser
             worker.jvmFlags(
                     "-XX:+UnlockDiagnosticVMOptions",
                     "-XX:+DebugNonSafepoints",
-                    "-XX:StartFlightRecording=settings=profile,filename="
-                            + Sandbox.TARGET.resolve(test.name() + ".jfr"));
+                    "-XX:StartFlightRecording=settings=profile,filename=" + Sandbox.TARGET.resolve(name + ".jfr"));
         }
-        if (test.sink() == Case.Sink.PEER) {
+        if (test.sink() == Case.Sink.LANDFALL) {
+            worker.property("plugin.path", landfall.toString());
+        } else if (test.sink() == Case.Sink.PEER) {
             worker.property("plugin.discovery", "hybrid_warn")
                     .plugin(Downloads.folder("iceberg"))
                     .plugin(Downloads.folder("apicurio-converter"));
-        } else if (test.sink() == Case.Sink.FLOOR) {
+        } else {
             worker.plugin(floorPlugin());
         }
         return worker.start();

@@ -50,24 +50,29 @@ public final class Downloads {
     /** A folder for {@code plugin.path} that holds the unzipped archive. */
     public static synchronized Path pluginPath() {
         if (pluginPath == null) {
-            Path folder = Sandbox.newFolder("plugins");
-            ServerProcess.atExit(() -> Sandbox.deleteTree(folder));
-            pluginPath = Sandbox.unchecked(() -> {
-                try (ZipFile zip = new ZipFile(archive().toFile())) {
-                    for (ZipEntry entry : Collections.list(zip.entries())) {
-                        Path file = folder.resolve(entry.getName());
-                        if (!entry.isDirectory()) {
-                            Files.createDirectories(file.getParent());
-                            try (InputStream in = zip.getInputStream(entry)) {
-                                Files.copy(in, file);
-                            }
+            pluginPath = unzipped(archive());
+        }
+        return pluginPath;
+    }
+
+    /** A new folder, deleted at exit, that holds an archive's files. */
+    public static Path unzipped(Path archive) {
+        Path folder = Sandbox.newFolder("plugins");
+        ServerProcess.atExit(() -> Sandbox.deleteTree(folder));
+        return Sandbox.unchecked(() -> {
+            try (ZipFile zip = new ZipFile(archive.toFile())) {
+                for (ZipEntry entry : Collections.list(zip.entries())) {
+                    Path file = folder.resolve(entry.getName());
+                    if (!entry.isDirectory()) {
+                        Files.createDirectories(file.getParent());
+                        try (InputStream in = zip.getInputStream(entry)) {
+                            Files.copy(in, file);
                         }
                     }
                 }
-                return folder;
-            });
-        }
-        return pluginPath;
+            }
+            return folder;
+        });
     }
 
     public static String classPath(String name) {
