@@ -29,7 +29,7 @@ final class JsonRecords {
     private int line;
 
     JsonRecords(InputStream in, int schemaId, Schema schema) throws IOException {
-        this.parser = JsonReader.parser(SavedText.reader(in));
+        this.parser = JsonReader.FACTORY.createParser(SavedText.reader(in));
         this.schemaId = schemaId;
         this.schema = schema;
         this.encoder = new JsonToAvro(schema);

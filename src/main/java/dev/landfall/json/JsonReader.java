@@ -9,20 +9,31 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Limits;
 import java.io.IOException;
-import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSON into what a schemaless Connect value is made of: maps, lists, strings, booleans and exact numbers. */
+/**
+ * Reads JSON into maps, lists, strings, booleans and numbers. It keeps the order of keys and every digit, and refuses a
+ * key that is given twice.
+ *
+ * <p>{@link #parse} serves the converter and the command line: a number becomes a {@link Number}, and an error gives
+ * the path and Jackson's reason. {@link #parseRecord} serves the sink: a number is a {@link Long} or a {@link
+ * NumberText}, and an error, which goes to the worker's log, quotes no value.
+ */
 public final class JsonReader {
     public static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -37,11 +48,30 @@ public final class JsonReader {
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .build();
 
-    private JsonReader() {}
+    private static final int MAX_RECORD_NUMBER_CHARS = 10_000;
+    private static final JsonFactory RECORD_FACTORY = JsonFactory.builder()
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Limits.VALUE_DEPTH)
+                    .maxNumberLength(MAX_RECORD_NUMBER_CHARS)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    /** A number that is not a {@code long}, as it was written: {@code 1.50} and {@code 1e3} keep their spelling. */
+    public record NumberText(String text) {}
+
+    private final JsonParser parser;
+    private final boolean forSink;
+
+    private JsonReader(JsonParser parser, boolean forSink) {
+        this.parser = parser;
+        this.forSink = forSink;
+    }
 
     /** Reads exactly one value, after a byte order mark if there is one. */
     public static @Nullable Object parse(String text) {
-        try (JsonParser parser = FACTORY.createParser(text.startsWith("\uFEFF") ? text.substring(1) : text)) {
+        try (JsonParser parser = FACTORY.createParser(withoutByteOrderMark(text))) {
             if (parser.nextToken() == null) {
                 throw new BadValueException("expected JSON, got empty text");
             }
@@ -57,38 +87,75 @@ public final class JsonReader {
         }
     }
 
-    /** A parser with the limits that {@link #read} expects. */
-    public static JsonParser parser(Reader reader) throws IOException {
-        return FACTORY.createParser(reader);
+    /** Reads a record's key or value. The bytes are UTF-8, or UTF-16 with a byte order mark. */
+    public static @Nullable Object parseRecord(byte[] bytes) {
+        boolean utf16 = bytes.length >= 2 && (bytes[0] & 0xfe) == 0xfe && (bytes[0] ^ bytes[1]) == 1;
+        Charset charset = utf16 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
+        try {
+            return parseRecord(
+                    charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+        } catch (CharacterCodingException e) {
+            throw badRecord("it is not " + charset + " text");
+        }
     }
 
-    /** Reads the value that starts at the parser's current token. */
+    public static @Nullable Object parseRecord(String text) {
+        try (JsonParser parser = RECORD_FACTORY.createParser(withoutByteOrderMark(text))) {
+            if (parser.nextToken() == null) {
+                throw badRecord("it is empty");
+            }
+            Object value = new JsonReader(parser, true).readValue(0);
+            if (parser.nextToken() != null) {
+                throw badRecord("more follows its end" + where(parser.currentTokenLocation()));
+            }
+            return value;
+        } catch (StreamConstraintsException e) {
+            throw badRecord("it passes a limit: " + Limits.VALUE_DEPTH + " levels, " + MAX_RECORD_NUMBER_CHARS
+                    + " characters in a number, 50000 in a key");
+        } catch (IOException e) {
+            // Jackson's own message is left out, because it quotes the text around the fault.
+            throw badRecord(
+                    "it is malformed" + (e instanceof JsonProcessingException json ? where(json.getLocation()) : ""));
+        }
+    }
+
+    public static String withoutByteOrderMark(String text) {
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    /** Reads, as {@link #parse} does, the value at the current token of a parser from {@link #FACTORY}. */
     public static @Nullable Object read(JsonParser parser) throws IOException {
-        return read(parser, 0);
+        return new JsonReader(parser, false).readValue(0);
     }
 
+    /** Words Jackson's error for a user, without its advice on Jackson's own features. */
     public static BadValueException malformed(JsonProcessingException e) {
-        JsonLocation at = e.getLocation();
         String reason = e instanceof JsonEOFException
                 ? "the text ends in the middle of a value"
                 : e.getOriginalMessage().replaceAll("Source: [^;]*; |: enable `.*| \\(not recognized as one.*", "");
-        return new BadValueException("not valid JSON"
-                + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()) + ": " + reason);
+        return new BadValueException("not valid JSON" + where(e.getLocation()) + ": " + reason);
     }
 
-    private static @Nullable Object read(JsonParser parser, int depth) throws IOException {
+    private @Nullable Object readValue(int depth) throws IOException {
         return switch (parser.currentToken()) {
-            case START_OBJECT -> readObject(parser, Limits.deeperValue(depth));
-            case START_ARRAY -> readArray(parser, Limits.deeperValue(depth));
+            case START_OBJECT -> readObject(Limits.deeperValue(depth));
+            case START_ARRAY -> readArray(Limits.deeperValue(depth));
             case VALUE_STRING -> parser.getText();
             case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
-            case VALUE_NUMBER_INT -> parser.getNumberValue();
-            case VALUE_NUMBER_FLOAT -> readFraction(parser);
+            case VALUE_NUMBER_INT -> forSink ? readLongOrText() : parser.getNumberValue();
+            case VALUE_NUMBER_FLOAT -> forSink ? new NumberText(parser.getText()) : readFraction();
             default -> null;
         };
     }
 
-    private static Object readFraction(JsonParser parser) throws IOException {
+    private Object readLongOrText() throws IOException {
+        return parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+                ? new NumberText(parser.getText())
+                : (Object) parser.getLongValue();
+    }
+
+    /** A {@link BigDecimal} has no negative zero, so that one value becomes a double. */
+    private Object readFraction() throws IOException {
         try {
             BigDecimal exact = parser.getDecimalValue();
             return exact.signum() == 0 && parser.getText().startsWith("-") ? (Object) (-0.0) : exact;
@@ -98,31 +165,44 @@ public final class JsonReader {
         }
     }
 
-    private static Map<String, @Nullable Object> readObject(JsonParser parser, int depth) throws IOException {
-        Map<String, @Nullable Object> object = new LinkedHashMap<>(2);
+    private Map<String, @Nullable Object> readObject(int depth) throws IOException {
+        // The converter starts small, so that a message of many tiny objects cannot take much heap.
+        Map<String, @Nullable Object> object = new LinkedHashMap<>(forSink ? 16 : 2);
         for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+            if (object.containsKey(name)) {
+                throw forSink
+                        ? new BadValueException("the JSON has the key " + BadValueException.quote(name)
+                                + " twice in one object, and only one value could land; fix the producer")
+                        : new BadValueException("the key is given twice").inField(name);
+            }
             parser.nextToken();
             try {
-                if (object.containsKey(name)) {
-                    throw new BadValueException("the key is given twice");
-                }
-                object.put(name, read(parser, depth));
+                object.put(name, readValue(depth));
             } catch (BadValueException e) {
-                throw e.inField(name);
+                throw forSink ? e : e.inField(name);
             }
         }
         return object;
     }
 
-    private static List<@Nullable Object> readArray(JsonParser parser, int depth) throws IOException {
-        List<@Nullable Object> array = new ArrayList<>(0);
+    private List<@Nullable Object> readArray(int depth) throws IOException {
+        List<@Nullable Object> array = forSink ? new ArrayList<>() : new ArrayList<>(0);
         while (parser.nextToken() != JsonToken.END_ARRAY) {
             try {
-                array.add(read(parser, depth));
+                array.add(readValue(depth));
             } catch (BadValueException e) {
-                throw e.inItem(array.size());
+                throw forSink ? e : e.inItem(array.size());
             }
         }
         return array;
+    }
+
+    private static String where(@Nullable JsonLocation location) {
+        return location == null ? "" : " at line " + location.getLineNr() + ", column " + location.getColumnNr();
+    }
+
+    private static BadValueException badRecord(String why) {
+        return new BadValueException("the value is not one JSON value: " + why
+                + ". Fix the producer, or set input.parse.json=false to land it as one column");
     }
 }

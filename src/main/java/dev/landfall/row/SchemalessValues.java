@@ -5,7 +5,7 @@ import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Limits;
-import dev.landfall.input.document.JsonParsing;
+import dev.landfall.json.JsonReader;
 import dev.landfall.row.SchemalessEncoding.Tag;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -63,7 +63,7 @@ public final class SchemalessValues {
 
     /** The digits of a number that may be more exact than a double, else null. */
     private static @Nullable String digits(@Nullable Object value) {
-        if (value instanceof JsonParsing.NumberText number) {
+        if (value instanceof JsonReader.NumberText number) {
             return number.text();
         }
         return value instanceof BigDecimal || value instanceof BigInteger ? value.toString() : null;

@@ -5,6 +5,7 @@ import dev.landfall.avro.connect.RawAvro;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
+import dev.landfall.json.JsonReader;
 import dev.landfall.row.SchemalessValues;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,7 +56,7 @@ public final class DocumentDecoder {
         if (parseJson && (schema == null || schema.name() == null || schema.type() == Schema.Type.STRING)) {
             byte[] bytes = SchemalessValues.bytes(value);
             if (bytes != null || value instanceof String) {
-                Object parsed = bytes != null ? JsonParsing.parse(bytes) : JsonParsing.parse((String) value);
+                Object parsed = bytes != null ? JsonReader.parseRecord(bytes) : JsonReader.parseRecord((String) value);
                 return parsed == null ? null : SchemalessDocument.of(parsed);
             }
         }

@@ -1,12 +1,13 @@
 package dev.landfall.input.document;
 
+import dev.landfall.json.JsonReader;
 import dev.landfall.row.SchemalessValues;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A value with no schema: maps, lists and scalars, as JsonConverter or {@link JsonParsing} gives them. */
+/** A value with no schema: maps, lists and scalars, as JsonConverter or {@link JsonReader} gives them. */
 public record SchemalessDocument(Map<?, ?> fields, boolean isRecord) implements Document {
 
     public static SchemalessDocument of(Object value) {

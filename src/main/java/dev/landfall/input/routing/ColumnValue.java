@@ -3,7 +3,7 @@ package dev.landfall.input.routing;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
-import dev.landfall.input.document.JsonParsing;
+import dev.landfall.json.JsonReader;
 import dev.landfall.row.EncodedValues;
 import dev.landfall.row.Row;
 import dev.landfall.row.SchemalessEncoding;
@@ -49,7 +49,7 @@ record ColumnValue(ColumnType type, BinaryReader value) {
 
     private @Nullable ColumnValue part(String name, boolean mayLack) {
         if (type.kind() == ColumnKind.JSON || type.kind() == ColumnKind.MAP) {
-            return JsonParsing.parse(text()) instanceof Map<?, ?> object ? loose(object.get(name)) : null;
+            return JsonReader.parseRecord(text()) instanceof Map<?, ?> object ? loose(object.get(name)) : null;
         }
         if (type.kind() == ColumnKind.STRUCT) {
             for (Field field : type.parts()) {

@@ -5,12 +5,12 @@ import dev.landfall.base.BinaryWriter;
 import dev.landfall.input.document.AvroDocument;
 import dev.landfall.input.document.Document;
 import dev.landfall.input.document.DocumentDecoder;
-import dev.landfall.input.document.JsonParsing;
 import dev.landfall.input.document.RecordType;
 import dev.landfall.input.document.SchemalessDocument;
 import dev.landfall.input.mapping.RecordMapping;
 import dev.landfall.input.mapping.TypeMapper;
 import dev.landfall.input.mapping.TypeOptions;
+import dev.landfall.json.JsonReader;
 import dev.landfall.row.Row;
 import dev.landfall.row.SchemalessValues;
 import dev.landfall.table.PathNames;
@@ -116,9 +116,11 @@ public final class RecordKeys {
         byte[] bytes = SchemalessValues.bytes(key);
         try {
             if (bytes != null) {
-                return bytes.length > 0 && bytes[0] == '{' ? JsonParsing.parse(bytes) : null;
+                return bytes.length > 0 && bytes[0] == '{' ? JsonReader.parseRecord(bytes) : null;
             }
-            return key instanceof String text && text.stripLeading().startsWith("{") ? JsonParsing.parse(text) : null;
+            return key instanceof String text && text.stripLeading().startsWith("{")
+                    ? JsonReader.parseRecord(text)
+                    : null;
         } catch (BadValueException notJson) {
             return null;
         }
