@@ -1,15 +1,11 @@
 package dev.landfall.converter.wire;
 
 import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
-import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
-import static org.apache.kafka.common.config.ConfigDef.Type.BOOLEAN;
-import static org.apache.kafka.common.config.ConfigDef.Type.INT;
-import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
-import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import dev.landfall.avro.connect.Mapping;
+import dev.landfall.base.SettingsBuilder;
 import dev.landfall.registry.RegistrySettings;
 import java.util.Locale;
 import java.util.Map;
@@ -99,110 +95,65 @@ public final class ConverterSettings {
     }
 
     private static ConfigDef defineOwn(ConfigDef definition) {
+        SettingsBuilder settings = new SettingsBuilder(definition);
         ConfigDef.Validator strategies = ConfigDef.LambdaValidator.with(
                 SubjectStrategy::parse, () -> "[TopicNameStrategy, RecordNameStrategy, TopicRecordNameStrategy]");
-        return definition
-                .define(
-                        PAYLOAD_FORMAT,
-                        STRING,
-                        "struct",
-                        ConfigDef.CaseInsensitiveValidString.in("struct", "json", "avro"),
-                        HIGH,
-                        "What a message is on Connect's side. `struct`: Connect data. `json`: JSON text. `avro`: the undecoded body, which is the fast path into Landfall's sink.")
-                .define(
-                        OUTAGE_TIMEOUT,
-                        LONG,
-                        240_000L,
-                        atLeast(0),
-                        MEDIUM,
-                        "How long to wait for a registry or catalog that does not answer. Then the task fails; no record is skipped. Keep it below the consumer's `max.poll.interval.ms`.")
-                .define(
-                        "auto.register.schemas",
-                        BOOLEAN,
-                        true,
-                        HIGH,
-                        "Whether writing registers the record's schema. While it is true, `use.schema.id` and `use.latest.version` do not apply to writing, unless `payload.format` is `json`.")
-                .define("use.schema.id", INT, -1, atLeast(-1), MEDIUM, "The ID of the schema to write with, or -1.")
-                .define(
-                        "id.compatibility.strict",
-                        BOOLEAN,
-                        true,
-                        LOW,
-                        "Whether the schema of `use.schema.id` must be backward compatible with the record's own.")
-                .define(
-                        "use.latest.version",
-                        BOOLEAN,
-                        false,
-                        MEDIUM,
-                        "Whether to write with the subject's latest version, and to read every message as that version.")
-                .define(
-                        "latest.compatibility.strict",
-                        BOOLEAN,
-                        true,
-                        LOW,
-                        "Whether the latest version must be backward compatible with the record's own schema.")
-                .define(
-                        "latest.cache.ttl.sec",
-                        INT,
-                        -1,
-                        atLeast(-1),
-                        LOW,
-                        "After how many seconds to ask again which version is the latest, or -1 for never.")
-                .define(
-                        "key.subject.name.strategy",
-                        STRING,
-                        SubjectStrategy.DEFAULT,
-                        strategies,
-                        MEDIUM,
-                        "How a key's subject is named: the name of one of Confluent's strategy classes, which need not be installed.")
-                .define(
-                        "value.subject.name.strategy",
-                        STRING,
-                        SubjectStrategy.DEFAULT,
-                        strategies,
-                        MEDIUM,
-                        "How a value's subject is named: the name of one of Confluent's strategy classes, which need not be installed.")
-                .define(
-                        "connect.meta.data",
-                        BOOLEAN,
-                        true,
-                        LOW,
-                        "Whether an Avro schema carries the Connect schema's name, version, doc, default and parameters.")
-                .define(
-                        "enhanced.avro.schema.support",
-                        BOOLEAN,
-                        false,
-                        LOW,
-                        "Whether enums are written as enums, not strings, and a union's branches are named with their namespaces.")
-                .define(
-                        "generalized.sum.type.support",
-                        BOOLEAN,
-                        false,
-                        LOW,
-                        "Whether enums and unions take the Connect form that Confluent's Avro, Protobuf and JSON Schema converters share.")
-                .define(
-                        "scrub.invalid.names",
-                        BOOLEAN,
-                        false,
-                        LOW,
-                        "Whether to replace characters that Avro forbids in a name, instead of refusing the record.")
-                .define(
-                        "ignore.default.for.nullables",
-                        BOOLEAN,
-                        true,
-                        LOW,
-                        "Whether a null in an optional field stays null. If false, it is written as the field's default, as Confluent's converter does by default.")
-                .define(
-                        "allow.optional.map.keys",
-                        BOOLEAN,
-                        false,
-                        LOW,
-                        "Whether a map whose keys are optional strings is written as an Avro map, not as an array of entries.")
-                .define(
-                        "flatten.singleton.unions",
-                        BOOLEAN,
-                        true,
-                        LOW,
-                        "Whether a union of one type is read as that type.");
+
+        settings.text(PAYLOAD_FORMAT, "struct")
+                .importance(HIGH)
+                .validator(ConfigDef.CaseInsensitiveValidString.in("struct", "json", "avro"))
+                .doc(
+                        "What a message is on Connect's side. `struct`: Connect data. `json`: JSON text. `avro`: the undecoded body, which is the fast path into Landfall's sink.");
+        settings.number(OUTAGE_TIMEOUT, 240_000L)
+                .importance(MEDIUM)
+                .validator(atLeast(0))
+                .doc(
+                        "How long to wait for a registry or catalog that does not answer. Then the task fails; no record is skipped. Keep it below the consumer's `max.poll.interval.ms`.");
+        settings.flag("auto.register.schemas", true)
+                .importance(HIGH)
+                .doc(
+                        "Whether writing registers the record's schema. While it is true, `use.schema.id` and `use.latest.version` do not apply to writing, unless `payload.format` is `json`.");
+        settings.integer("use.schema.id", -1)
+                .importance(MEDIUM)
+                .validator(atLeast(-1))
+                .doc("The ID of the schema to write with, or -1.");
+        settings.flag("id.compatibility.strict", true)
+                .doc("Whether the schema of `use.schema.id` must be backward compatible with the record's own.");
+        settings.flag("use.latest.version", false)
+                .importance(MEDIUM)
+                .doc("Whether to write with the subject's latest version, and to read every message as that version.");
+        settings.flag("latest.compatibility.strict", true)
+                .doc("Whether the latest version must be backward compatible with the record's own schema.");
+        settings.integer("latest.cache.ttl.sec", -1)
+                .validator(atLeast(-1))
+                .doc("After how many seconds to ask again which version is the latest, or -1 for never.");
+        settings.text("key.subject.name.strategy", SubjectStrategy.DEFAULT)
+                .importance(MEDIUM)
+                .validator(strategies)
+                .doc(
+                        "How a key's subject is named: the name of one of Confluent's strategy classes, which need not be installed.");
+        settings.text("value.subject.name.strategy", SubjectStrategy.DEFAULT)
+                .importance(MEDIUM)
+                .validator(strategies)
+                .doc(
+                        "How a value's subject is named: the name of one of Confluent's strategy classes, which need not be installed.");
+        settings.flag("connect.meta.data", true)
+                .doc("Whether an Avro schema carries the Connect schema's name, version, doc, default and parameters.");
+        settings.flag("enhanced.avro.schema.support", false)
+                .doc(
+                        "Whether enums are written as enums, not strings, and a union's branches are named with their namespaces.");
+        settings.flag("generalized.sum.type.support", false)
+                .doc(
+                        "Whether enums and unions take the Connect form that Confluent's Avro, Protobuf and JSON Schema converters share.");
+        settings.flag("scrub.invalid.names", false)
+                .doc("Whether to replace characters that Avro forbids in a name, instead of refusing the record.");
+        settings.flag("ignore.default.for.nullables", true)
+                .doc(
+                        "Whether a null in an optional field stays null. If false, it is written as the field's default, as Confluent's converter does by default.");
+        settings.flag("allow.optional.map.keys", false)
+                .doc(
+                        "Whether a map whose keys are optional strings is written as an Avro map, not as an array of entries.");
+        settings.flag("flatten.singleton.unions", true).doc("Whether a union of one type is read as that type.");
+        return definition;
     }
 }

@@ -1,5 +1,6 @@
 package dev.landfall.store.s3;
 
+import dev.landfall.base.SettingsBuilder;
 import java.net.URI;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -9,7 +10,6 @@ import java.util.Map;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
@@ -44,95 +44,65 @@ public final class S3Settings {
 
     /** Adds every {@code s3.*} key to {@code definition}, and returns it. */
     public static ConfigDef define(ConfigDef definition) {
-        Group group = new Group(definition);
-        group.add(
-                REGION,
-                Type.STRING,
-                S3Checks.matching("[a-z0-9][A-Za-z0-9-]*", "a region such as eu-west-1"),
-                "Region",
-                "The bucket's region. If not set, it comes from `AWS_REGION`, the AWS profile or the instance;"
+        SettingsBuilder settings = new SettingsBuilder(definition);
+        settings.group("S3");
+        settings.text(REGION, null)
+                .title("Region")
+                .importance(Importance.MEDIUM)
+                .validator(S3Checks.matching("[a-z0-9][A-Za-z0-9-]*", "a region such as eu-west-1"))
+                .doc("The bucket's region. If not set, it comes from `AWS_REGION`, the AWS profile or the instance;"
                         + " with `s3.endpoint` the last resort is `us-east-1`.");
-        group.add(
-                ENDPOINT,
-                Type.STRING,
-                S3Checks.endpoint(),
-                "Endpoint",
-                "The address of an S3-compatible store or a private endpoint. Leave it out for Amazon S3.");
-        group.add(
-                PATH_STYLE,
-                Type.BOOLEAN,
-                null,
-                "Path-style addresses",
-                "Whether the bucket goes in the path and not in the host name. If not set, it does when"
+        settings.text(ENDPOINT, null)
+                .title("Endpoint")
+                .importance(Importance.MEDIUM)
+                .validator(S3Checks.endpoint())
+                .doc("The address of an S3-compatible store or a private endpoint. Leave it out for Amazon S3.");
+        settings.flag(PATH_STYLE, null)
+                .title("Path-style addresses")
+                .doc("Whether the bucket goes in the path and not in the host name. If not set, it does when"
                         + " `s3.endpoint` is set.");
-        group.add(
-                ACCESS_KEY,
-                Type.PASSWORD,
-                null,
-                "Access key ID",
-                "An access key. If not set, credentials come from the AWS default chain: system properties,"
+        settings.secret(ACCESS_KEY)
+                .title("Access key ID")
+                .doc("An access key. If not set, credentials come from the AWS default chain: system properties,"
                         + " environment, web identity, profile, container, instance.");
-        group.add(SECRET_KEY, Type.PASSWORD, null, "Secret access key", "The secret of `s3.access.key.id`.");
-        group.add(
-                SESSION_TOKEN,
-                Type.PASSWORD,
-                null,
-                "Session token",
-                "The token of a temporary access key. It is not refreshed: prefer `s3.role.arn`.");
-        group.add(
-                ROLE,
-                Type.STRING,
-                S3Checks.matching(
+        settings.secret(SECRET_KEY).title("Secret access key").doc("The secret of `s3.access.key.id`.");
+        settings.secret(SESSION_TOKEN)
+                .title("Session token")
+                .doc("The token of a temporary access key. It is not refreshed: prefer `s3.role.arn`.");
+        settings.text(ROLE, null)
+                .title("Role")
+                .validator(S3Checks.matching(
                         "arn:[^:\\s]+:[^:\\s]+:[^:\\s]*:[^:\\s]*:\\S+",
-                        "an ARN such as arn:aws:iam::123456789012:role/lake"),
-                "Role",
-                "A role to assume with the credentials above. Its session is refreshed before it expires.");
-        group.add(
-                EXTERNAL_ID,
-                Type.PASSWORD,
-                null,
-                "External ID",
-                "The external ID that the trust policy of `s3.role.arn` demands.");
-        group.add(
-                SSE,
-                Type.STRING,
-                "none",
-                S3Checks.oneOf(ENCRYPTIONS),
-                "Encryption",
-                "The server-side encryption to ask for on every write. `none` leaves it to the bucket's default.");
-        group.add(
-                KMS_KEY,
-                Type.STRING,
-                S3Checks.matching("[!-~]+", "a KMS key's ID, ARN or alias"),
-                "KMS key",
-                "The key for `s3.sse=aws:kms` or `aws:kms:dsse`. If not set, S3 uses the key that AWS manages.");
-        group.add(
-                STORAGE_CLASS,
-                Type.STRING,
-                S3Checks.oneOf(STORAGE_CLASSES),
-                "Storage class",
-                "The storage class of data files and `.dfm` files. Classes that need a restore are left to"
+                        "an ARN such as arn:aws:iam::123456789012:role/lake"))
+                .doc("A role to assume with the credentials above. Its session is refreshed before it expires.");
+        settings.secret(EXTERNAL_ID)
+                .title("External ID")
+                .doc("The external ID that the trust policy of `s3.role.arn` demands.");
+        settings.text(SSE, "none")
+                .title("Encryption")
+                .validator(S3Checks.oneOf(ENCRYPTIONS))
+                .doc("The server-side encryption to ask for on every write. `none` leaves it to the bucket's default.");
+        settings.text(KMS_KEY, null)
+                .title("KMS key")
+                .validator(S3Checks.matching("[!-~]+", "a KMS key's ID, ARN or alias"))
+                .doc("The key for `s3.sse=aws:kms` or `aws:kms:dsse`. If not set, S3 uses the key that AWS manages.");
+        settings.text(STORAGE_CLASS, null)
+                .title("Storage class")
+                .validator(S3Checks.oneOf(STORAGE_CLASSES))
+                .doc("The storage class of data files and `.dfm` files. Classes that need a restore are left to"
                         + " lifecycle rules, because recovery may read a file back.");
-        group.add(
-                TAGS,
-                Type.STRING,
-                S3Checks.tags(),
-                "Tags",
-                "Tags for data files and `.dfm` files, as in `team=data,tier=raw`.");
-        group.add(
-                PROXY,
-                Type.PASSWORD,
-                S3Checks.proxy(),
-                "Proxy",
-                "An HTTP proxy for S3 and STS, as `http://host:port` or `http://user:password@host:port`. If not"
+        settings.text(TAGS, null)
+                .title("Tags")
+                .validator(S3Checks.tags())
+                .doc("Tags for data files and `.dfm` files, as in `team=data,tier=raw`.");
+        settings.secret(PROXY)
+                .title("Proxy")
+                .validator(S3Checks.proxy())
+                .doc("An HTTP proxy for S3 and STS, as `http://host:port` or `http://user:password@host:port`. If not"
                         + " set, the JVM's and the environment's proxy settings apply.");
-        group.add(
-                CONDITIONAL_WRITES,
-                Type.BOOLEAN,
-                true,
-                null,
-                "Conditional writes",
-                "Set it to `false` only for a store without `If-Match` and `If-None-Match`. Each write then"
+        settings.flag(CONDITIONAL_WRITES, true)
+                .title("Conditional writes")
+                .doc("Set it to `false` only for a store without `If-Match` and `If-None-Match`. Each write then"
                         + " follows a read, which is safe only with one writer that never stalls.");
         return definition;
     }
@@ -226,40 +196,6 @@ public final class S3Settings {
     private void require(String needed, String by, Map<String, String> problems) {
         if (text(by) != null && text(needed) == null) {
             problems.putIfAbsent(needed, by + " needs " + needed + ". Set it, or remove " + by + ".");
-        }
-    }
-
-    private static final class Group {
-        private final ConfigDef definition;
-        private int order;
-
-        Group(ConfigDef definition) {
-            this.definition = definition;
-        }
-
-        void add(String key, Type type, ConfigDef.@Nullable Validator check, String title, String documentation) {
-            add(key, type, null, check, title, documentation);
-        }
-
-        void add(
-                String key,
-                Type type,
-                @Nullable Object fallback,
-                ConfigDef.@Nullable Validator check,
-                String title,
-                String documentation) {
-            Importance importance = key.equals(REGION) || key.equals(ENDPOINT) ? Importance.MEDIUM : Importance.LOW;
-            definition.define(
-                    key,
-                    type,
-                    fallback,
-                    check,
-                    importance,
-                    documentation,
-                    "S3",
-                    ++order,
-                    ConfigDef.Width.MEDIUM,
-                    title);
         }
     }
 }
