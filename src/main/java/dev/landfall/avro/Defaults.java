@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a default, which a schema gives as JSON, into Avro binary. Avro's own encoder would coerce an invalid one. */
 public final class Defaults {
     private final BinaryWriter out = new BinaryWriter();
-    private final Budget budget = new Budget(0);
+    private final Budget budget = Budget.ofHeap(0);
 
     private Defaults() {}
 

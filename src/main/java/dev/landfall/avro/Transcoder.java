@@ -49,7 +49,7 @@ public final class Transcoder {
 
     /** Converts all that is left in {@code in}. */
     public void copy(BinaryReader in, BinaryWriter out) {
-        root.copy(in, out, new Budget(in.remaining()), 0);
+        root.copy(in, out, Budget.ofHeap(in.remaining()), 0);
         Frame.requireEnd(in);
     }
 

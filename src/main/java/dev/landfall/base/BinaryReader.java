@@ -1,8 +1,9 @@
 package dev.landfall.base;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static dev.landfall.base.LittleEndian.HIGH_BITS;
+import static dev.landfall.base.LittleEndian.INTS;
+import static dev.landfall.base.LittleEndian.LONGS;
+
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -11,10 +12,6 @@ import java.util.Arrays;
  * given. Malformed input throws {@link BadValueException}.
  */
 public final class BinaryReader {
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-
-    private static final long HIGH_BITS = 0x8080808080808080L;
 
     private byte[] bytes = {};
     private int position;

@@ -1,15 +1,13 @@
 package dev.landfall.base;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static dev.landfall.base.LittleEndian.INTS;
+import static dev.landfall.base.LittleEndian.LONGS;
+
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** A reusable, growing buffer that takes Avro binary and raw bytes. */
 public final class BinaryWriter {
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int MAX_VARINT_BYTES = 10;
     private static final int SHORT_BYTES = 2 * Long.BYTES;
     private static final int MAX_BYTES = Integer.MAX_VALUE - 16;

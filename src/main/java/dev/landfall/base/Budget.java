@@ -1,31 +1,55 @@
 package dev.landfall.base;
 
+import java.util.function.LongFunction;
+
 /**
- * What converting one message may cost, in estimated bytes of heap. A few bytes of Avro can stand for any number of
- * nulls or empty records, so the bytes read are no bound on the work.
+ * A limit on the work that one message may cause. A few bytes of Avro can stand for any number of nulls or empty
+ * records, so the bytes read are no bound on it. The unit is the owner's: bytes of heap, or items of arrays and maps.
  */
 public final class Budget {
-    private static final long BASE = 16 << 20;
-    private static final long PER_MESSAGE_BYTE = 32;
+    private static final long BASE_HEAP_BYTES = 16 << 20;
+    private static final long HEAP_BYTES_PER_MESSAGE_BYTE = 32;
+    private static final long MAX_ITEMS_WITHOUT_BYTES = 1_000_000;
 
+    private final LongFunction<String> refusal;
     private long left;
 
-    public Budget(long messageBytes) {
-        left = BASE + PER_MESSAGE_BYTE * messageBytes;
+    /** @param refusal gives the error's text, from the amount that went over the limit */
+    public Budget(long limit, LongFunction<String> refusal) {
+        this.left = limit;
+        this.refusal = refusal;
     }
 
-    public void spend(long bytes) {
-        left -= bytes;
+    /** The estimated bytes of heap that converting a message may take. */
+    public static Budget ofHeap(long messageBytes) {
+        return new Budget(
+                BASE_HEAP_BYTES + HEAP_BYTES_PER_MESSAGE_BYTE * messageBytes,
+                amount -> "the message expands to more than 16 MiB plus 32 times its own size");
+    }
+
+    /** The items that a message may hold: one for each byte, and a million that take no bytes, such as nulls. */
+    public static long itemLimit(int messageBytes) {
+        return messageBytes + MAX_ITEMS_WITHOUT_BYTES;
+    }
+
+    /** Starts again, for the next message. */
+    public void reset(long limit) {
+        left = limit;
+    }
+
+    /** @throws BadValueException once the limit is passed */
+    public void spend(long amount) {
+        left -= amount;
         if (left < 0) {
-            throw new BadValueException("the message expands to more than 16 MiB plus 32 times its own size");
+            throw new BadValueException(refusal.apply(amount));
         }
     }
 
-    public void spend(long count, int bytesEach) {
-        spend(Math.min(count, Integer.MAX_VALUE) * bytesEach);
+    public void spend(long count, int amountEach) {
+        spend(Math.min(count, Integer.MAX_VALUE) * amountEach);
     }
 
-    /** Tells the searches further up that no other choice can save this message. */
+    /** Spends all that is left, so that enclosing unions stop trying their other branches. */
     public void abandon() {
         left = -1;
     }

@@ -1,30 +1,23 @@
 package dev.landfall.base;
 
-import dev.landfall.store.StoreException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 
+/** SHA-256, the one hash of file contents, keys and names. */
 public final class Digests {
     private Digests() {}
 
     public static MessageDigest sha256() {
-        return named("SHA-256");
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JVM has SHA-256", e);
+        }
     }
 
-    public static MessageDigest md5() {
-        return named("MD5");
-    }
-
+    /** The hash as 64 lower-case hex digits. */
     public static String sha256Hex(byte[] content) {
         return HexFormat.of().formatHex(sha256().digest(content));
-    }
-
-    private static MessageDigest named(String algorithm) {
-        try {
-            return MessageDigest.getInstance(algorithm);
-        } catch (NoSuchAlgorithmException e) {
-            throw StoreException.permanent("This JVM has no " + algorithm + ". Enable a provider that has it.", e);
-        }
     }
 }

@@ -1,14 +1,10 @@
 package dev.landfall.base;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import static dev.landfall.base.LittleEndian.HIGH_BITS;
+import static dev.landfall.base.LittleEndian.LONGS;
 
 /** Checks UTF-8 in place. The JDK's decoders either allocate or replace what is malformed. */
 public final class Utf8 {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long HIGH_BITS = 0x8080808080808080L;
-
     private Utf8() {}
 
     public static boolean isValid(byte[] bytes, int from, int to) {

@@ -1,5 +1,6 @@
 package dev.landfall.store;
 
+import dev.landfall.base.Backoff;
 import dev.landfall.base.Clock;
 import dev.landfall.base.DeliveryException;
 import java.util.concurrent.atomic.LongAdder;
@@ -10,8 +11,8 @@ import org.slf4j.LoggerFactory;
 /** Repeats store calls through an outage, with random waits that grow. Thread-safe. */
 public final class Retrier {
     private static final Logger LOG = LoggerFactory.getLogger(Retrier.class);
-    private static final long FIRST_WAIT_MILLIS = 50;
-    private static final long LONGEST_WAIT_MILLIS = 5_000;
+    private static final Backoff BACKOFF = new Backoff(50, 5_000);
+
     private static final long WARN_EVERY_MILLIS = 30_000;
 
     private final Clock clock;
@@ -53,9 +54,9 @@ public final class Retrier {
             pause();
         }
 
+        /** Waits before the next try without counting a failure, as after a lost compare-and-swap. */
         public void pause() {
-            long longest = Math.min(LONGEST_WAIT_MILLIS, FIRST_WAIT_MILLIS << Math.min(count++, 10));
-            clock.sleep(1 + Math.floorMod(clock.randomLong(), longest));
+            BACKOFF.sleepWithJitter(clock, count++);
         }
     }
 

@@ -26,7 +26,7 @@ public final class AvroToConnect {
 
     /** Reads all that is left in {@code in}. Every result has the same schema instance. */
     public SchemaAndValue read(BinaryReader in) {
-        Object value = reader.read(in, new Budget(in.remaining()), 0);
+        Object value = reader.read(in, Budget.ofHeap(in.remaining()), 0);
         Frame.requireEnd(in);
         return new SchemaAndValue(schema, value);
     }

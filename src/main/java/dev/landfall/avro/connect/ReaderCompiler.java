@@ -229,7 +229,7 @@ final class ReaderCompiler {
 
     private static @Nullable Object decodeDefault(ValueReader reader, byte[] encoded) {
         try {
-            return reader.read(new BinaryReader().reset(encoded, 0, encoded.length), new Budget(0), 0);
+            return reader.read(new BinaryReader().reset(encoded, 0, encoded.length), Budget.ofHeap(0), 0);
         } catch (BadValueException connectCannotHoldIt) {
             return null;
         }

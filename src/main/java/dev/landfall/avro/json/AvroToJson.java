@@ -46,7 +46,7 @@ public final class AvroToJson {
     public String convert(BinaryReader in) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream(2 * in.remaining() + 64);
         try (JsonGenerator json = JsonReader.FACTORY.createGenerator(bytes)) {
-            root.run(in, json, new Budget(in.remaining()), 0);
+            root.run(in, json, Budget.ofHeap(in.remaining()), 0);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -28,7 +28,7 @@ public final class JsonToAvro {
      * @throws BadValueException with the JSON path of what does not fit
      */
     public void write(@Nullable Object value, BinaryWriter out) {
-        root.write(value, out, new Budget(textSize(value, 0)), 0);
+        root.write(value, out, Budget.ofHeap(textSize(value, 0)), 0);
     }
 
     /** At most the length of the value as JSON. */

@@ -272,7 +272,7 @@ public final class S3Store implements ObjectStore {
         if (amazon) {
             request.checksumSHA256(S3Upload.base64(Digests.sha256().digest(content)));
         } else {
-            request.contentMD5(S3Upload.base64(Digests.md5().digest(content)));
+            request.contentMD5(S3Upload.base64(S3Upload.md5().digest(content)));
         }
         if (settings.conditionalWrites()) {
             return version == null

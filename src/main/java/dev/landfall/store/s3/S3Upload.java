@@ -6,6 +6,7 @@ import dev.landfall.store.StoreException;
 import dev.landfall.store.Upload;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -160,7 +161,7 @@ final class S3Upload extends Upload {
     }
 
     private String partMd5() {
-        MessageDigest md5 = Digests.md5();
+        MessageDigest md5 = md5();
         part.forEachBlock((block, length) -> md5.update(block, 0, length));
         return base64(md5.digest());
     }
@@ -174,5 +175,14 @@ final class S3Upload extends Upload {
 
     static String base64(byte[] hash) {
         return Base64.getEncoder().encodeToString(hash);
+    }
+
+    /** A JVM in FIPS mode may lack MD5. */
+    static MessageDigest md5() {
+        try {
+            return MessageDigest.getInstance("MD5");
+        } catch (NoSuchAlgorithmException e) {
+            throw StoreException.permanent("This JVM has no MD5. Enable a provider that has it.", e);
+        }
     }
 }
