@@ -8,7 +8,7 @@ import dev.landfall.avro.json.JsonToAvro;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.json.JsonReader;
-import dev.landfall.registry.SavedText;
+import dev.landfall.json.SavedText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;

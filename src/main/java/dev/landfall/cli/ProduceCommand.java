@@ -1,7 +1,7 @@
 package dev.landfall.cli;
 
-import dev.landfall.registry.Registries;
 import dev.landfall.registry.SchemaRegistry;
+import dev.landfall.registry.loader.Registries;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

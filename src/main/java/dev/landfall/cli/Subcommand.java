@@ -1,8 +1,8 @@
 package dev.landfall.cli;
 
 import dev.landfall.base.BadValueException;
+import dev.landfall.json.SavedText;
 import dev.landfall.registry.RegistrySettings;
-import dev.landfall.registry.SavedText;
 import dev.landfall.registry.catalog.SchemaCatalog;
 import java.io.IOException;
 import java.io.InputStream;

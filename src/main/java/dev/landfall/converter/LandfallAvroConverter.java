@@ -7,7 +7,7 @@ import dev.landfall.converter.wire.MessageReader;
 import dev.landfall.converter.wire.MessageWriter;
 import dev.landfall.converter.wire.PayloadFormat;
 import dev.landfall.converter.wire.Schemas;
-import dev.landfall.registry.Registries;
+import dev.landfall.registry.loader.Registries;
 import java.io.Closeable;
 import java.util.Map;
 import java.util.Objects;

@@ -20,7 +20,7 @@ public final class RegistrySettings {
     public static final String URL = "schema.registry.url";
     public static final String CATALOG_URL = "schema.catalog.url";
     public static final String NAME = "schema.registry.name";
-    static final String TYPE = "schema.registry.type";
+    public static final String TYPE = "schema.registry.type";
     public static final String NORMALIZE = "normalize.schemas";
     public static final String BASIC_SOURCE = "basic.auth.credentials.source";
     public static final String USER_INFO = "basic.auth.user.info";

@@ -2,10 +2,10 @@ package dev.landfall.converter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.avro.connect.AvroToConnect;
-import dev.landfall.avro.connect.ConnectToAvro;
-import dev.landfall.avro.connect.LosslessAvro;
 import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.read.AvroToConnect;
+import dev.landfall.avro.connect.write.ConnectToAvro;
+import dev.landfall.avro.connect.write.LosslessAvro;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
 import java.io.ByteArrayOutputStream;

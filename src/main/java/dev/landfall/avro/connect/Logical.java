@@ -8,17 +8,17 @@ import org.apache.kafka.connect.data.Timestamp;
 import org.jspecify.annotations.Nullable;
 
 /** The logical types that both Connect and Avro have. */
-enum Logical {
+public enum Logical {
     DECIMAL(Decimal.LOGICAL_NAME, Schema.Type.BYTES, "decimal"),
     DATE(Date.LOGICAL_NAME, Schema.Type.INT32, "date"),
     TIME(Time.LOGICAL_NAME, Schema.Type.INT32, "time-millis"),
     TIMESTAMP(Timestamp.LOGICAL_NAME, Schema.Type.INT64, "timestamp-millis");
 
-    static final long MILLIS_PER_DAY = 86_400_000L;
+    public static final long MILLIS_PER_DAY = 86_400_000L;
 
-    final String connectName;
-    final Schema.Type type;
-    final String avroName;
+    public final String connectName;
+    public final Schema.Type type;
+    public final String avroName;
 
     Logical(String connectName, Schema.Type type, String avroName) {
         this.connectName = connectName;
@@ -26,7 +26,7 @@ enum Logical {
         this.avroName = avroName;
     }
 
-    static @Nullable Logical of(Schema schema) {
+    public static @Nullable Logical of(Schema schema) {
         for (Logical logical : values()) {
             if (logical.type == schema.type() && logical.connectName.equals(schema.name())) {
                 return logical;

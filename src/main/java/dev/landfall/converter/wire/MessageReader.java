@@ -2,8 +2,8 @@ package dev.landfall.converter.wire;
 
 import dev.landfall.avro.Frame;
 import dev.landfall.avro.Transcoder;
-import dev.landfall.avro.connect.AvroToConnect;
 import dev.landfall.avro.connect.RawAvro;
+import dev.landfall.avro.connect.read.AvroToConnect;
 import dev.landfall.avro.json.AvroToJson;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;

@@ -3,7 +3,7 @@ package dev.landfall.destination.landing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.landfall.base.BadValueException;
-import dev.landfall.registry.SavedText;
+import dev.landfall.json.SavedText;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;

@@ -1,7 +1,7 @@
 package dev.landfall.input.document;
 
-import dev.landfall.avro.connect.LosslessAvro;
 import dev.landfall.avro.connect.RawAvro;
+import dev.landfall.avro.connect.write.LosslessAvro;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;

@@ -1,7 +1,6 @@
 package dev.landfall.registry.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.registry.Json;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistryException.Kind;

@@ -2,14 +2,13 @@ package dev.landfall.registry.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.base.BadValueException;
-import dev.landfall.registry.Json;
+import dev.landfall.json.SavedText;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegisteredSchema.Reference;
 import dev.landfall.registry.RegistryException;
-import dev.landfall.registry.SavedText;
 import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.SchemaRegistry.SubjectVersion;
-import dev.landfall.registry.Transforms;
+import dev.landfall.registry.confluent.Transforms;
 import dev.landfall.store.ObjectStore;
 import java.net.URLDecoder;
 import java.net.URLEncoder;

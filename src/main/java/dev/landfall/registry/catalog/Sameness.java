@@ -3,7 +3,6 @@ package dev.landfall.registry.catalog;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.avro.SchemaText;
 import dev.landfall.base.BadValueException;
-import dev.landfall.registry.Json;
 import dev.landfall.registry.RegisteredSchema;
 import java.util.HashMap;
 import java.util.List;

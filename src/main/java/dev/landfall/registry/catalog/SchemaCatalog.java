@@ -2,7 +2,6 @@ package dev.landfall.registry.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.registry.Json;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.store.ObjectStore;

@@ -1,14 +1,13 @@
 package dev.landfall.registry.confluent;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.landfall.registry.Json;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegisteredSchema.Reference;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.SchemaRegistry.SubjectVersion;
-import dev.landfall.registry.Transforms;
+import dev.landfall.registry.catalog.Json;
 import dev.landfall.registry.catalog.SchemaCatalog;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;

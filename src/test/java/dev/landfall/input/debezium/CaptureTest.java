@@ -3,7 +3,7 @@ package dev.landfall.input.debezium;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.landfall.avro.connect.LosslessAvro;
+import dev.landfall.avro.connect.write.LosslessAvro;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.sink.Data;
 import dev.landfall.sink.TestSink;

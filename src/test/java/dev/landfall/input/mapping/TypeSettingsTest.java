@@ -7,8 +7,8 @@ import static dev.landfall.sink.Data.struct;
 import static dev.landfall.sink.TestSink.TOPIC;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.avro.connect.AvroToConnect;
 import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.read.AvroToConnect;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.sink.Data;
 import dev.landfall.sink.LoggedWarnings;

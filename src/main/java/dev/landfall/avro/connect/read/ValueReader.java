@@ -1,4 +1,4 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.read;
 
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;
@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Avro binary of one type as a Connect value. Thread-safe. */
 @FunctionalInterface
-interface ValueReader {
+public interface ValueReader {
     @Nullable
     Object read(BinaryReader in, Budget budget, int depth);
 }

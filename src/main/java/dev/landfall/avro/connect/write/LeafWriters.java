@@ -1,8 +1,9 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.write;
 
-import static dev.landfall.avro.connect.ValueWriter.as;
+import static dev.landfall.avro.connect.write.ValueWriter.as;
 
 import dev.landfall.avro.Decimals;
+import dev.landfall.avro.connect.Logical;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import java.math.BigDecimal;

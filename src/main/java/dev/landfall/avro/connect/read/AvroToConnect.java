@@ -1,6 +1,8 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.read;
 
 import dev.landfall.avro.Frame;
+import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.write.Anything;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;
 import org.apache.kafka.connect.data.Schema;

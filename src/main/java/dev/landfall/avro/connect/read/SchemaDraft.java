@@ -1,5 +1,8 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.read;
 
+import dev.landfall.avro.connect.Logical;
+import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.Marks;
 import dev.landfall.base.BadValueException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,4 +1,4 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.write;
 
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;

@@ -1,5 +1,6 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.write;
 
+import dev.landfall.avro.connect.Marks;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;

@@ -1,5 +1,7 @@
-package dev.landfall.registry;
+package dev.landfall.registry.loader;
 
+import dev.landfall.registry.RegistrySettings;
+import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.catalog.MirroredRegistry;
 import dev.landfall.registry.catalog.SchemaCatalog;
 import dev.landfall.registry.confluent.ConfluentRegistry;

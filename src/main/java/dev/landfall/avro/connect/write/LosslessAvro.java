@@ -1,5 +1,6 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.write;
 
+import dev.landfall.avro.connect.Mapping;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Limits;

@@ -1,8 +1,9 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.avro.connect.Marks;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import java.io.IOException;

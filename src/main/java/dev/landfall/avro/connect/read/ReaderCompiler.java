@@ -1,6 +1,8 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.read;
 
 import dev.landfall.avro.Defaults;
+import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.Marks;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;

@@ -1,6 +1,8 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.read;
 
 import dev.landfall.avro.Decimals;
+import dev.landfall.avro.connect.Logical;
+import dev.landfall.avro.connect.write.Annotator;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The readers for each type. Each pays the budget for the heap its value takes beyond the bytes it read. Containers also
  * pay for their depth, since every enclosing {@code Struct.put} validates their content again.
  */
-final class ValueReaders {
+public final class ValueReaders {
     private static final int REFERENCE = 6;
     private static final int BOX = 24;
     private static final int STRING = 48;
@@ -64,7 +66,7 @@ final class ValueReaders {
         };
     }
 
-    static String readString(BinaryReader in, Budget budget, int depth) {
+    public static String readString(BinaryReader in, Budget budget, int depth) {
         String text = in.readString();
         if (text.isEmpty()) {
             return "";
@@ -106,7 +108,7 @@ final class ValueReaders {
         return new Date(millis);
     }
 
-    static ValueReader array(ValueReader items) {
+    public static ValueReader array(ValueReader items) {
         return (in, budget, depth) -> {
             int inside = Limits.deeperValue(depth);
             budget.spend(CONTAINER);
@@ -127,7 +129,7 @@ final class ValueReaders {
     }
 
     /** Keeps the order of the wire. An entry record may hold its value before its key. */
-    static ValueReader map(ValueReader first, ValueReader second, boolean keyFirst) {
+    public static ValueReader map(ValueReader first, ValueReader second, boolean keyFirst) {
         return (in, budget, depth) -> {
             int inside = Limits.deeperValue(depth);
             budget.spend(CONTAINER);

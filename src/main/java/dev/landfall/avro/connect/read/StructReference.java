@@ -1,4 +1,4 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.read;
 
 import java.util.List;
 import java.util.Map;

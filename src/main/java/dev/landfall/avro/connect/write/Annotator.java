@@ -1,7 +1,10 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.write;
 
-import static dev.landfall.avro.connect.ValueWriter.as;
+import static dev.landfall.avro.connect.write.ValueWriter.as;
 
+import dev.landfall.avro.connect.Logical;
+import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.Marks;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -20,7 +23,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** Puts on an Avro type what else its Connect schema says. The order is Confluent's, since registries compare text. */
-final class Annotator {
+public final class Annotator {
     private final Mapping mapping;
     private final boolean lossless;
     private final AvroNames names;
@@ -58,7 +61,7 @@ final class Annotator {
         });
     }
 
-    static int scale(Schema decimal) {
+    public static int scale(Schema decimal) {
         return Objects.requireNonNullElse(Marks.number(decimal, Decimal.SCALE_FIELD), 0);
     }
 

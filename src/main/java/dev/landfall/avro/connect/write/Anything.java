@@ -1,5 +1,8 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.write;
 
+import dev.landfall.avro.connect.Marks;
+import dev.landfall.avro.connect.read.ValueReader;
+import dev.landfall.avro.connect.read.ValueReaders;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
@@ -16,8 +19,8 @@ import org.apache.avro.Schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The record in which a value without a schema travels: one nullable field for each kind of value. */
-final class Anything {
-    static final Schema SCHEMA = schema();
+public final class Anything {
+    public static final Schema SCHEMA = schema();
 
     private static final int FIELDS = SCHEMA.getFields().size();
     private static final ValueWriter LIST = CollectionWriters.array(Anything::write);
@@ -35,7 +38,7 @@ final class Anything {
 
     private Anything() {}
 
-    static @Nullable Object read(BinaryReader in, Budget budget, int depth) {
+    public static @Nullable Object read(BinaryReader in, Budget budget, int depth) {
         Object value = null;
         for (ValueReader reader : READERS) {
             if (in.readIndex(2) == 1) {

@@ -1,5 +1,6 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.write;
 
+import dev.landfall.avro.connect.Marks;
 import dev.landfall.base.Limits;
 import java.util.Collections;
 import java.util.HashMap;

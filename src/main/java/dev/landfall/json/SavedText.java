@@ -1,7 +1,8 @@
-package dev.landfall.registry;
+package dev.landfall.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.base.BadValueException;
+import dev.landfall.registry.catalog.Json;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

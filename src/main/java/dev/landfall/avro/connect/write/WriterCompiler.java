@@ -1,8 +1,11 @@
-package dev.landfall.avro.connect;
+package dev.landfall.avro.connect.write;
 
 import static org.apache.avro.Schema.create;
 import static org.apache.avro.Schema.createUnion;
 
+import dev.landfall.avro.connect.Logical;
+import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.Marks;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Limits;
 import java.util.ArrayList;

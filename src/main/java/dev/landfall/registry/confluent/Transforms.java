@@ -1,6 +1,7 @@
-package dev.landfall.registry;
+package dev.landfall.registry.confluent;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.registry.RegistryException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
