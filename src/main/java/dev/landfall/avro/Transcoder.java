@@ -1,6 +1,6 @@
 package dev.landfall.avro;
 
-import dev.landfall.avro.json.JsonStep;
+import dev.landfall.avro.json.JsonValueWriter;
 import dev.landfall.avro.json.JsonToAvro;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
@@ -64,14 +64,14 @@ public final class Transcoder {
             return step;
         }
         return (in, out, budget, depth) -> {
-            throw new BadValueException("the value is " + JsonStep.describe(from) + ", but the other schema calls for "
-                    + JsonStep.describe(to));
+            throw new BadValueException("the value is " + JsonValueWriter.describe(from) + ", but the other schema calls for "
+                    + JsonValueWriter.describe(to));
         };
     }
 
     private @Nullable Step convert(Schema from, Schema to) {
         if (from.getType() != to.getType()) {
-            return Promotions.between(from, to, mayDrop);
+            return TypePromotions.between(from, to, mayDrop);
         }
         return switch (from.getType()) {
             case ARRAY -> items(compile(from.getElementType(), to.getElementType()), false);
@@ -80,7 +80,7 @@ public final class Transcoder {
                 Step known = records.getOrDefault(from, Map.of()).get(to);
                 yield known != null ? known : record(from, to);
             }
-            default -> Promotions.between(from, to, mayDrop);
+            default -> TypePromotions.between(from, to, mayDrop);
         };
     }
 
@@ -127,7 +127,7 @@ public final class Transcoder {
                 try {
                     for (long end = index + count; index < end; index++) {
                         if (keyed) {
-                            Promotions.copyString(in, out, budget, depth);
+                            TypePromotions.copyString(in, out, budget, depth);
                         }
                         item.copy(in, out, budget, inside);
                     }
@@ -190,7 +190,7 @@ public final class Transcoder {
             for (int i = 0; i < sources.length; i++) {
                 inOrder &= sources[i] == i;
                 if (sources[i] < 0) {
-                    defaults[i] = Defaults.of(targets.get(i));
+                    defaults[i] = DefaultEncoder.of(targets.get(i));
                 }
             }
             sameOrder = inOrder;

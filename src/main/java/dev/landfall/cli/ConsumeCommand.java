@@ -48,7 +48,7 @@ final class ConsumeCommand extends TopicCommand {
                 print(consumer, json);
             }
         } catch (TimeoutException e) {
-            throw new Refusal(Main.explain(e) + "." + brokerHint());
+            throw new CommandException(Main.explain(e) + "." + brokerHint());
         }
     }
 
@@ -68,7 +68,7 @@ final class ConsumeCommand extends TopicCommand {
                 .map(partition -> new TopicPartition(topic, partition.partition()))
                 .toList();
         if (partitions.isEmpty()) {
-            throw new Refusal("there is no topic " + topic);
+            throw new CommandException("there is no topic " + topic);
         }
         consumer.assign(partitions);
     }
@@ -81,7 +81,7 @@ final class ConsumeCommand extends TopicCommand {
                 try {
                     out().println(json.deserialize(topic, record.headers(), record.value()));
                 } catch (KafkaException e) {
-                    throw new Refusal(
+                    throw new CommandException(
                             "partition " + record.partition() + ", offset " + record.offset() + ": " + e.getMessage());
                 }
                 if (--left == 0) {

@@ -8,7 +8,7 @@ import dev.landfall.avro.json.JsonToAvro;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.json.JsonReader;
-import dev.landfall.json.SavedText;
+import dev.landfall.json.TextDecoder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -29,7 +29,7 @@ final class JsonRecords {
     private int line;
 
     JsonRecords(InputStream in, int schemaId, Schema schema) throws IOException {
-        this.parser = JsonReader.FACTORY.createParser(SavedText.reader(in));
+        this.parser = JsonReader.FACTORY.createParser(TextDecoder.reader(in));
         this.schemaId = schemaId;
         this.schema = schema;
         this.encoder = new JsonToAvro(schema);
@@ -37,7 +37,7 @@ final class JsonRecords {
                 schema.isUnion() ? schema.getIndexNamed("array") != null : schema.getType() == Schema.Type.ARRAY;
     }
 
-    /** The next message, or null at the end. A bad record is a {@link Refusal} that names its line and path. */
+    /** The next message, or null at the end. A bad record is a {@link CommandException} that names its line and path. */
     byte @Nullable [] next() throws IOException {
         boolean started = false;
         try {
@@ -50,13 +50,13 @@ final class JsonRecords {
             encoder.write(JsonReader.read(parser), out);
             return Frame.finish(out, schema);
         } catch (BadValueException e) {
-            throw new Refusal("line " + line + ": " + e.getMessage());
+            throw new CommandException("line " + line + ": " + e.getMessage());
         } catch (JsonProcessingException e) {
-            throw new Refusal((started ? "line " + line + ": " : "")
+            throw new CommandException((started ? "line " + line + ": " : "")
                     + JsonReader.malformed(e).getMessage());
         } catch (CharacterCodingException e) {
-            throw new Refusal(
-                    "at or after line " + parser.currentLocation().getLineNr() + ": " + SavedText.BAD_ENCODING);
+            throw new CommandException(
+                    "at or after line " + parser.currentLocation().getLineNr() + ": " + TextDecoder.BAD_ENCODING);
         }
     }
 

@@ -60,7 +60,7 @@ public final class Main {
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showThreadName", "false");
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showLogName", "false");
         // System.out would hide a closed pipe.
-        System.exit(run(args, System.in, new FileOutputStream(FileDescriptor.out), System.err, Progress.onTerminal()));
+        System.exit(run(args, System.in, new FileOutputStream(FileDescriptor.out), System.err, ProgressBar.onTerminal()));
     }
 
     /** @param terminal whether a person is watching {@code err} */
@@ -94,7 +94,7 @@ public final class Main {
 
     /** Only a fault of ours gets a stack trace. */
     private static int refuse(Exception e, CommandLine command) throws Exception {
-        if (!(e instanceof Refusal
+        if (!(e instanceof CommandException
                 || e instanceof RegistryException
                 || e instanceof BadValueException
                 || e instanceof StoreException

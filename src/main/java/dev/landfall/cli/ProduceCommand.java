@@ -1,7 +1,7 @@
 package dev.landfall.cli;
 
 import dev.landfall.registry.SchemaRegistry;
-import dev.landfall.registry.loader.Registries;
+import dev.landfall.registry.loader.RegistryLoader;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -44,18 +44,18 @@ final class ProduceCommand extends TopicCommand {
     @Override
     public void run() {
         Schema schema;
-        try (SchemaRegistry registry = Registries.open(registrySettings())) {
+        try (SchemaRegistry registry = RegistryLoader.open(registrySettings())) {
             schema = registry.byIdToWrite(schemaId, topic + "-value").parse(registry);
         }
         try (InputStream in = counted(open(file))) {
             long size = !isStandardStream(file) && Files.isRegularFile(file) ? Files.size(file) : 0;
             send(new JsonRecords(in, schemaId, schema), size);
         } catch (IOException e) {
-            throw Refusal.cannot("read", file, e);
+            throw CommandException.cannot("read", file, e);
         }
         String failure = firstFailure.get();
         if (failure != null) {
-            throw new Refusal(failure);
+            throw new CommandException(failure);
         }
     }
 
@@ -63,7 +63,7 @@ final class ProduceCommand extends TopicCommand {
         Map<String, Object> settings = kafkaSettings();
         settings.putIfAbsent(ProducerConfig.MAX_BLOCK_MS_CONFIG, BROKER_TIMEOUT_MILLIS);
         var producer = new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
-        try (Progress progress = progress("record");
+        try (ProgressBar progress = progress("record");
                 producer) {
             byte[] message;
             while (firstFailure.get() == null && (message = records.next()) != null) {

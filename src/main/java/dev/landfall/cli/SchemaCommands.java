@@ -3,7 +3,7 @@ package dev.landfall.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.json.SavedText;
+import dev.landfall.json.TextDecoder;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.SchemaRegistry;
@@ -73,7 +73,7 @@ final class SchemaCommands {
             if ((file == null) == (json == null)) {
                 throw wrongUsage("Give either FILE or --json");
             }
-            String text = SavedText.unwrapSchema(file != null ? readText(file) : Objects.requireNonNull(json));
+            String text = TextDecoder.unwrapSchema(file != null ? readText(file) : Objects.requireNonNull(json));
             out().println(new SchemaCreator(catalog.registry(registry)).create(text, id, subject));
         }
     }
@@ -157,7 +157,7 @@ final class SchemaCommands {
         }
 
         private List<String> importAll(SchemaImporter importer) {
-            try (Progress progress = progress("version")) {
+            try (ProgressBar progress = progress("version")) {
                 return importer.importAll((done, total) -> progress.show(done, (double) done / total));
             }
         }
@@ -186,7 +186,7 @@ final class SchemaCommands {
                     .filter(folder -> registry == null || folder.name().equals(registry))
                     .toList();
             if (registry != null && folders.isEmpty()) {
-                throw new Refusal("the catalog has no registry named " + registry);
+                throw new CommandException("the catalog has no registry named " + registry);
             }
             List<Row> rows = new ArrayList<>();
             folders.forEach(folder -> addRows(folder, rows));
@@ -196,7 +196,7 @@ final class SchemaCommands {
                 printTable(rows);
             }
             if (!damaged.isEmpty()) {
-                throw new Refusal(String.join("\n", damaged));
+                throw new CommandException(String.join("\n", damaged));
             }
         }
 
@@ -280,7 +280,7 @@ final class SchemaCommands {
                     Files.write(file, set.toFile());
                 }
             } catch (IOException e) {
-                throw Refusal.cannot("write", file, e);
+                throw CommandException.cannot("write", file, e);
             }
             err().println("Exported " + count(set.schemaCount(), "schema") + ".");
         }
@@ -301,7 +301,7 @@ final class SchemaCommands {
             UpdateSet set = UpdateSet.parse(readText(file).getBytes(StandardCharsets.UTF_8));
             UpdateSet.Plan plan = dryRun ? set.plan(catalog) : set.apply(catalog);
             if (!plan.conflicts().isEmpty()) {
-                throw new Refusal("nothing was changed, because of "
+                throw new CommandException("nothing was changed, because of "
                         + count(plan.conflicts().size(), "conflict") + ":\n  " + String.join("\n  ", plan.conflicts()));
             }
             plan.additions().forEach(out()::println);

@@ -1,7 +1,7 @@
 package dev.landfall.cli;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.json.SavedText;
+import dev.landfall.json.TextDecoder;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.catalog.SchemaCatalog;
 import java.io.IOException;
@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** What every subcommand has: {@code --config}, the standard streams, and reading files. To fail, throw a {@link Refusal}. */
+/** What every subcommand has: {@code --config}, the standard streams, and reading files. To fail, throw a {@link CommandException}. */
 public abstract class Subcommand implements Runnable {
     static final String CATALOG_HELP = "The catalog: a folder or s3://bucket/prefix.";
 
@@ -45,8 +45,8 @@ public abstract class Subcommand implements Runnable {
         return spec().commandLine().getErr();
     }
 
-    final Progress progress(String unit) {
-        return new Progress(err(), main().terminal, unit);
+    final ProgressBar progress(String unit) {
+        return new ProgressBar(err(), main().terminal, unit);
     }
 
     final ParameterException wrongUsage(String message) {
@@ -61,7 +61,7 @@ public abstract class Subcommand implements Runnable {
             try {
                 properties.load(new StringReader(readText(config)));
             } catch (IOException | IllegalArgumentException e) {
-                throw new Refusal(config + " is not a properties file: " + e.getMessage());
+                throw new CommandException(config + " is not a properties file: " + e.getMessage());
             }
             properties.forEach((key, value) -> settings.put(key.toString(), value));
         }
@@ -105,13 +105,13 @@ public abstract class Subcommand implements Runnable {
         try (InputStream in = open(file)) {
             byte[] content = in.readNBytes(MAX_FILE_BYTES);
             if (in.read() >= 0) {
-                throw new Refusal(file + " is larger than 256 MiB");
+                throw new CommandException(file + " is larger than 256 MiB");
             }
-            return SavedText.decode(content);
+            return TextDecoder.decode(content);
         } catch (IOException e) {
-            throw Refusal.cannot("read", file, e);
+            throw CommandException.cannot("read", file, e);
         } catch (BadValueException e) {
-            throw new Refusal(file + ": " + e.getMessage());
+            throw new CommandException(file + ": " + e.getMessage());
         }
     }
 

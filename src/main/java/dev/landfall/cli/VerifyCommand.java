@@ -31,7 +31,7 @@ final class VerifyCommand extends Subcommand {
     public void run() {
         List<TableReport> tables;
         try (ObjectStore store = open();
-                Progress progress = progress("file")) {
+                ProgressBar progress = progress("file")) {
             tables = new LandingCheck(store).run(progress);
         }
         long faults = tables.stream().mapToLong(table -> table.faults().size()).sum();
@@ -42,7 +42,7 @@ final class VerifyCommand extends Subcommand {
             tables.forEach(this::print);
         }
         if (faults > 0) {
-            throw new Refusal("found " + count(faults, "fault"));
+            throw new CommandException("found " + count(faults, "fault"));
         }
         if (tables.isEmpty()) {
             err().println("No published files are left to check.");

@@ -6,8 +6,8 @@ import dev.landfall.converter.wire.ConverterSettings;
 import dev.landfall.converter.wire.MessageReader;
 import dev.landfall.converter.wire.MessageWriter;
 import dev.landfall.converter.wire.PayloadFormat;
-import dev.landfall.converter.wire.Schemas;
-import dev.landfall.registry.loader.Registries;
+import dev.landfall.converter.wire.SchemaResolver;
+import dev.landfall.registry.loader.RegistryLoader;
 import java.io.Closeable;
 import java.util.Map;
 import java.util.Objects;
@@ -30,7 +30,7 @@ public final class LandfallAvroConverter implements Converter, Versioned, Closea
     private record Parts(
             ConverterSettings settings,
             ConverterMetrics metrics,
-            Schemas schemas,
+            SchemaResolver schemas,
             MessageReader reader,
             MessageWriter writer) {}
 
@@ -40,7 +40,7 @@ public final class LandfallAvroConverter implements Converter, Versioned, Closea
     public void configure(Map<String, ?> configs, boolean isKey) {
         ConverterSettings settings = new ConverterSettings(configs, isKey);
         ConverterMetrics metrics = new ConverterMetrics();
-        Schemas schemas = new Schemas(Registries.open(configs), settings, metrics);
+        SchemaResolver schemas = new SchemaResolver(RegistryLoader.open(configs), settings, metrics);
         close();
         metrics.publish(isKey);
         parts = new Parts(

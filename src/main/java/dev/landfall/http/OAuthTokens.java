@@ -4,7 +4,7 @@ import static dev.landfall.registry.RegistrySettings.BEARER;
 
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
-import dev.landfall.registry.confluent.Login;
+import dev.landfall.registry.confluent.AuthHeaders;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class OAuthTokens {
     private static final long ASSUMED_LIFE_SECONDS = 300;
 
-    private final Http http;
+    private final JsonHttpClient http;
     private final LongSupplier nanoClock;
     private final String url;
     private final Map<String, String> headers;
@@ -28,16 +28,16 @@ public final class OAuthTokens {
     private long fetchedAt;
     private long usableNanos;
 
-    public OAuthTokens(RegistrySettings settings, Http http, LongSupplier nanoClock) {
+    public OAuthTokens(RegistrySettings settings, JsonHttpClient http, LongSupplier nanoClock) {
         this.http = http;
         this.nanoClock = nanoClock;
         String because = RegistrySettings.BEARER_SOURCE + " is OAUTHBEARER";
         url = settings.required(BEARER + "issuer.endpoint.url", because);
-        Http.checkUrl(BEARER + "issuer.endpoint.url", url);
+        JsonHttpClient.checkUrl(BEARER + "issuer.endpoint.url", url);
         String login = settings.required(BEARER + "client.id", because) + ":"
                 + settings.required(BEARER + "client.secret", because);
         headers = Map.of(
-                "Authorization", Login.basic(login),
+                "Authorization", AuthHeaders.basic(login),
                 "Accept", "application/json",
                 "Content-Type", "application/x-www-form-urlencoded");
         String scope = settings.text(BEARER + "scope");
@@ -58,7 +58,7 @@ public final class OAuthTokens {
     }
 
     private String fetch() {
-        Http.Reply reply;
+        JsonHttpClient.Reply reply;
         try {
             reply = http.send(url, headers, form);
         } catch (IOException e) {

@@ -1,6 +1,6 @@
 package dev.landfall.registry;
 
-import dev.landfall.avro.SchemaText;
+import dev.landfall.avro.SchemaParser;
 import dev.landfall.base.BadValueException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,7 +33,7 @@ public record RegisteredSchema(int id, String text, List<Reference> references) 
     public Schema parse(Function<Reference, RegisteredSchema> resolver) {
         List<String> texts = new ArrayList<>();
         collect(resolver, new HashSet<>(), texts);
-        return SchemaText.parseRegistered(text, texts);
+        return SchemaParser.parseRegistered(text, texts);
     }
 
     private void collect(Function<Reference, RegisteredSchema> resolver, Set<String> seen, List<String> texts) {

@@ -2,7 +2,7 @@ package dev.landfall.converter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.ConversionOptions;
 import dev.landfall.avro.connect.read.AvroToConnect;
 import dev.landfall.avro.connect.write.ConnectToAvro;
 import dev.landfall.avro.connect.write.LosslessAvro;
@@ -59,7 +59,7 @@ class AvroAgreementTest {
         Schema schema = random.type(4);
         Object value = random.value(schema, 0);
         byte[] body = encode(schema, value, sizedBlocks);
-        Mapping mapping = new Mapping(true, enhanced, false, false, true, false, true);
+        ConversionOptions mapping = new ConversionOptions(true, enhanced, false, false, true, false, true);
 
         SchemaAndValue read =
                 new AvroToConnect(schema, 3, mapping).read(new BinaryReader().reset(body, 0, body.length));

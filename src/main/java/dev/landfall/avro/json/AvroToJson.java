@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import dev.landfall.avro.DecimalType;
 import dev.landfall.avro.Decimals;
 import dev.landfall.avro.Frame;
-import dev.landfall.avro.Temporal;
+import dev.landfall.avro.TemporalType;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;
@@ -55,7 +55,7 @@ public final class AvroToJson {
     }
 
     private Step compile(Schema schema) {
-        Temporal temporal = Temporal.of(schema);
+        TemporalType temporal = TemporalType.of(schema);
         if (temporal != null) {
             return temporal(temporal, schema.getType() == Schema.Type.INT);
         }
@@ -113,7 +113,7 @@ public final class AvroToJson {
         };
     }
 
-    private static Step temporal(Temporal temporal, boolean onInt) {
+    private static Step temporal(TemporalType temporal, boolean onInt) {
         return (in, json, budget, depth) -> {
             long value = onInt ? in.readInt() : in.readLong();
             String text = temporal.format(value);

@@ -1,6 +1,6 @@
 package dev.landfall.avro.json;
 
-import dev.landfall.avro.Defaults;
+import dev.landfall.avro.DefaultEncoder;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Budget;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class JsonToAvro {
     private static final int VALUE_COST = 8;
 
-    private final Map<Schema, JsonStep> records = new IdentityHashMap<>();
-    private final JsonStep root;
+    private final Map<Schema, JsonValueWriter> records = new IdentityHashMap<>();
+    private final JsonValueWriter root;
 
     public JsonToAvro(Schema schema) {
         root = compile(schema);
@@ -48,14 +48,14 @@ public final class JsonToAvro {
         return size;
     }
 
-    private JsonStep compile(Schema type) {
+    private JsonValueWriter compile(Schema type) {
         return switch (type.getType()) {
             case ARRAY -> array(compile(type.getElementType()));
             case MAP -> map(compile(type.getValueType()));
-            case UNION -> new JsonUnion(type, this::compile);
+            case UNION -> new JsonUnionWriter(type, this::compile);
             case RECORD -> records.containsKey(type) ? records.get(type) : record(type);
             default -> {
-                JsonStep leaf = JsonLeaves.of(type);
+                JsonValueWriter leaf = JsonLeafWriters.of(type);
                 yield (value, out, budget, depth) -> {
                     budget.spend(value instanceof String text ? text.length() : 0);
                     leaf.write(value, out, budget, depth);
@@ -64,10 +64,10 @@ public final class JsonToAvro {
         };
     }
 
-    private static JsonStep array(JsonStep items) {
+    private static JsonValueWriter array(JsonValueWriter items) {
         return (value, out, budget, depth) -> {
             if (!(value instanceof List<?> array)) {
-                throw JsonStep.mismatch("array", value);
+                throw JsonValueWriter.mismatch("array", value);
             }
             budget.spend(array.size(), VALUE_COST);
             if (!array.isEmpty()) {
@@ -86,10 +86,10 @@ public final class JsonToAvro {
         };
     }
 
-    private static JsonStep map(JsonStep values) {
+    private static JsonValueWriter map(JsonValueWriter values) {
         return (value, out, budget, depth) -> {
             if (!(value instanceof Map<?, ?> object)) {
-                throw JsonStep.mismatch("map", value);
+                throw JsonValueWriter.mismatch("map", value);
             }
             budget.spend(object.size(), VALUE_COST);
             if (!object.isEmpty()) {
@@ -97,7 +97,7 @@ public final class JsonToAvro {
             }
             for (Map.Entry<?, ?> entry : object.entrySet()) {
                 if (!(entry.getKey() instanceof String key)) {
-                    throw JsonStep.mismatch("a string as key", entry.getKey());
+                    throw JsonValueWriter.mismatch("a string as key", entry.getKey());
                 }
                 try {
                     out.writeString(key);
@@ -110,14 +110,14 @@ public final class JsonToAvro {
         };
     }
 
-    private JsonStep record(Schema type) {
+    private JsonValueWriter record(Schema type) {
         List<Schema.Field> fields = type.getFields();
         String[] names = fields.stream().map(Schema.Field::name).toArray(String[]::new);
         byte[][] defaults = new byte[names.length][];
-        JsonStep[] steps = new JsonStep[names.length];
-        JsonStep record = (value, out, budget, depth) -> {
+        JsonValueWriter[] steps = new JsonValueWriter[names.length];
+        JsonValueWriter record = (value, out, budget, depth) -> {
             if (!(value instanceof Map<?, ?> object)) {
-                throw JsonStep.mismatch(JsonStep.describe(type), value);
+                throw JsonValueWriter.mismatch(JsonValueWriter.describe(type), value);
             }
             int inside = Limits.deeperValue(depth);
             budget.spend(object.size(), VALUE_COST);
@@ -137,7 +137,7 @@ public final class JsonToAvro {
         };
         records.put(type, record);
         for (Schema.Field field : fields) {
-            defaults[field.pos()] = Defaults.of(field);
+            defaults[field.pos()] = DefaultEncoder.of(field);
             steps[field.pos()] = compile(field.schema());
         }
         return record;

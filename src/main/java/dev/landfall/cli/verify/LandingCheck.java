@@ -1,7 +1,7 @@
 package dev.landfall.cli.verify;
 
-import dev.landfall.cli.Progress;
-import dev.landfall.cli.Refusal;
+import dev.landfall.cli.ProgressBar;
+import dev.landfall.cli.CommandException;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.store.StoreException;
@@ -35,7 +35,7 @@ public final class LandingCheck {
         this.store = store;
     }
 
-    public List<TableReport> run(Progress progress) {
+    public List<TableReport> run(ProgressBar progress) {
         AtomicBoolean hasState = new AtomicBoolean();
         store.list("", entry -> {
             if (STATE_FILE.matcher(entry.key()).matches()) {
@@ -47,7 +47,7 @@ public final class LandingCheck {
         List<CheckedFile> files = checkDfms(progress);
         files.addAll(withoutDfm(files));
         if (files.isEmpty() && !hasState.get()) {
-            throw new Refusal(store.location() + " holds no landing. Give the sink's target.url.");
+            throw new CommandException(store.location() + " holds no landing. Give the sink's target.url.");
         }
         Map<String, List<CheckedFile>> tables = new TreeMap<>();
         for (CheckedFile file : files) {
@@ -60,7 +60,7 @@ public final class LandingCheck {
                 .toList();
     }
 
-    private List<CheckedFile> checkDfms(Progress progress) {
+    private List<CheckedFile> checkDfms(ProgressBar progress) {
         ExecutorService threads = Executors.newFixedThreadPool(THREADS);
         try {
             FileCheck check = new FileCheck(store, sizes);

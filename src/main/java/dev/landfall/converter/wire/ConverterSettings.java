@@ -4,7 +4,7 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 
-import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.ConversionOptions;
 import dev.landfall.base.SettingsBuilder;
 import dev.landfall.registry.RegistrySettings;
 import java.util.Locale;
@@ -45,7 +45,7 @@ public final class ConverterSettings {
     public final boolean key;
     public final PayloadFormat format;
     final SubjectStrategy strategy;
-    final Mapping mapping;
+    final ConversionOptions mapping;
     final boolean autoRegister;
     final boolean useLatest;
     final boolean latestStrict;
@@ -73,7 +73,7 @@ public final class ConverterSettings {
         this.key = key;
         format = PayloadFormat.valueOf(config.getString(PAYLOAD_FORMAT).toUpperCase(Locale.ROOT));
         strategy = SubjectStrategy.parse(strategyKey, config.getString(strategyKey));
-        mapping = new Mapping(
+        mapping = new ConversionOptions(
                 config.getBoolean("connect.meta.data"),
                 config.getBoolean("enhanced.avro.schema.support"),
                 config.getBoolean("generalized.sum.type.support"),

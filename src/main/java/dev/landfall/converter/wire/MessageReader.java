@@ -7,7 +7,7 @@ import dev.landfall.avro.connect.read.AvroToConnect;
 import dev.landfall.avro.json.AvroToJson;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
-import dev.landfall.converter.wire.Schemas.Found;
+import dev.landfall.converter.wire.SchemaResolver.Found;
 import java.util.Arrays;
 import org.apache.avro.Schema;
 import org.apache.kafka.common.header.Header;
@@ -32,7 +32,7 @@ public final class MessageReader {
     private record Target(String schema, @Nullable Integer version) {}
 
     private final ConverterSettings settings;
-    private final Schemas schemas;
+    private final SchemaResolver schemas;
     private final ConverterMetrics metrics;
     private final String idHeader;
     private final Cache<Source, Route> routes = new Cache<>();
@@ -41,11 +41,11 @@ public final class MessageReader {
     /** By the frame's hash. Routes are immutable, so a race only costs a look in the cache. */
     private final @Nullable Route[] recent = new Route[RECENT_ROUTES];
 
-    public MessageReader(ConverterSettings settings, Schemas schemas, ConverterMetrics metrics) {
+    public MessageReader(ConverterSettings settings, SchemaResolver schemas, ConverterMetrics metrics) {
         this.settings = settings;
         this.schemas = schemas;
         this.metrics = metrics;
-        idHeader = Framings.idHeader(settings.key);
+        idHeader = FramingDiagnosis.idHeader(settings.key);
     }
 
     public SchemaAndValue read(String topic, @Nullable Headers headers, byte[] message) {
@@ -56,7 +56,7 @@ public final class MessageReader {
             throw new BadValueException(
                     prefix == null
                             ? "it does not start with a schema ID: "
-                                    + new Framings(settings.key, headers, message).withoutPrefix()
+                                    + new FramingDiagnosis(settings.key, headers, message).withoutPrefix()
                             : "its header " + idHeader
                                     + " holds neither a schema ID nor a GUID; a connector that copied"
                                     + " it needs header.converter=org.apache.kafka.connect.converters.ByteArrayConverter");
@@ -66,7 +66,7 @@ public final class MessageReader {
         try {
             return decoder.decode(message, bodyStart);
         } catch (BadValueException e) {
-            String cause = new Framings(settings.key, headers, message)
+            String cause = new FramingDiagnosis(settings.key, headers, message)
                     .withUnreadableBody(frame, shorter -> decodes(decoder, shorter, bodyStart))
                     .map(guess -> "it is probably " + guess)
                     .orElse("if the message is sound, that is probably another registry's ID");
@@ -96,13 +96,13 @@ public final class MessageReader {
         } else {
             metrics.cacheMisses.increment();
             Source source = new Source(topic, frame);
-            route = routes.put(source, new Route(source, plan(source, new Framings(settings.key, headers, message))));
+            route = routes.put(source, new Route(source, plan(source, new FramingDiagnosis(settings.key, headers, message))));
         }
         recent[place] = route;
         return route;
     }
 
-    private Expiring<Decoder> plan(Source source, Framings framings) {
+    private Expiring<Decoder> plan(Source source, FramingDiagnosis framings) {
         Found written = schemas.byFrame(
                 source.frame(),
                 source.topic(),

@@ -1,7 +1,7 @@
 package dev.landfall.converter.wire;
 
 import dev.landfall.avro.Frame;
-import dev.landfall.avro.SchemaText;
+import dev.landfall.avro.SchemaParser;
 import dev.landfall.avro.Transcoder;
 import dev.landfall.avro.connect.RawAvro;
 import dev.landfall.avro.connect.write.ConnectToAvro;
@@ -9,7 +9,7 @@ import dev.landfall.avro.json.JsonToAvro;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
-import dev.landfall.converter.wire.Schemas.Found;
+import dev.landfall.converter.wire.SchemaResolver.Found;
 import dev.landfall.json.JsonReader;
 import dev.landfall.registry.catalog.Compatibility;
 import java.nio.ByteBuffer;
@@ -51,7 +51,7 @@ public final class MessageWriter {
     }
 
     private final ConverterSettings settings;
-    private final Schemas schemas;
+    private final SchemaResolver schemas;
     private final ConverterMetrics metrics;
     private final Cache<ByInstance, Expiring<Plan>> byInstance = new Cache<>();
     private final Cache<ByContent, Expiring<Plan>> byContent = new Cache<>();
@@ -59,7 +59,7 @@ public final class MessageWriter {
     private final Cache<String, Expiring<Found>> chosenById = new Cache<>();
     private int sizeGuess = SPARE_BYTES;
 
-    public MessageWriter(ConverterSettings settings, Schemas schemas, ConverterMetrics metrics) {
+    public MessageWriter(ConverterSettings settings, SchemaResolver schemas, ConverterMetrics metrics) {
         this.settings = settings;
         this.schemas = schemas;
         this.metrics = metrics;
@@ -115,7 +115,7 @@ public final class MessageWriter {
             throw new BadValueException("payload.format=avro writes only what was read with payload.format=avro;"
                     + " for other data, set payload.format=struct");
         }
-        org.apache.avro.Schema avro = SchemaText.parseRegistered(text, List.of());
+        org.apache.avro.Schema avro = SchemaParser.parseRegistered(text, List.of());
         Transcoder check = Transcoder.forReading(avro, avro);
         return new Payload(avro, (value, out) -> {
             BinaryReader body = Frame.body(bytes(value), 0, avro);

@@ -3,7 +3,7 @@ package dev.landfall.destination.landing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.landfall.base.BadValueException;
-import dev.landfall.json.SavedText;
+import dev.landfall.json.TextDecoder;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
@@ -18,7 +18,7 @@ public record Dfm(JsonNode json) {
     public static Dfm parse(byte[] content) throws IOException {
         Dfm dfm;
         try {
-            dfm = new Dfm(JSON.readTree(SavedText.decode(content)));
+            dfm = new Dfm(JSON.readTree(TextDecoder.decode(content)));
         } catch (IOException | BadValueException e) {
             throw new IOException("it is not JSON", e);
         }

@@ -61,7 +61,7 @@ public final class MirroredRegistry implements SchemaRegistry {
                 () -> {
                     RegisteredSchema schema = remote.byGuid(guid);
                     ObjectNode note =
-                            Json.withReferences(Json.document().put("schema", schema.text()), schema.references());
+                            CatalogJson.withReferences(CatalogJson.document().put("schema", schema.text()), schema.references());
                     copy(() -> folder().addNote(guidFile(guid), note));
                     return schema;
                 },
@@ -74,7 +74,7 @@ public final class MirroredRegistry implements SchemaRegistry {
             folder.requireCatalog();
             throw RegistryException.notFound("the registry " + folder.name() + " has no schema with this GUID");
         }
-        return new RegisteredSchema(0, note.path("schema").asText(), Json.references(note));
+        return new RegisteredSchema(0, note.path("schema").asText(), CatalogJson.references(note));
     }
 
     @Override
@@ -169,7 +169,7 @@ public final class MirroredRegistry implements SchemaRegistry {
                 folder().keep(schema, served.transforms().onWrite());
             } catch (RegistryException e) {
                 if (e.kind() == Kind.REFUSED) {
-                    folder().addNote(conflictFile(schema.id()), Json.document().put("schema", schema.text()));
+                    folder().addNote(conflictFile(schema.id()), CatalogJson.document().put("schema", schema.text()));
                 }
                 throw e;
             }

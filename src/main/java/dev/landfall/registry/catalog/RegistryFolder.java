@@ -2,13 +2,13 @@ package dev.landfall.registry.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.base.BadValueException;
-import dev.landfall.json.SavedText;
+import dev.landfall.json.TextDecoder;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegisteredSchema.Reference;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.SchemaRegistry.SubjectVersion;
-import dev.landfall.registry.confluent.Transforms;
+import dev.landfall.registry.confluent.TransformRules;
 import dev.landfall.store.ObjectStore;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -64,7 +64,7 @@ public final class RegistryFolder {
 
     public Settings settings() {
         ObjectNode file = catalog.readDocument(key(SETTINGS_FILE));
-        return settings(file == null ? Json.object() : file);
+        return settings(file == null ? CatalogJson.object() : file);
     }
 
     /** A folder made by hand has no settings file, so each setting has a default. */
@@ -88,9 +88,9 @@ public final class RegistryFolder {
         while (true) {
             String key = key(SETTINGS_FILE);
             ObjectStore.Versioned stored = catalog.read(key);
-            ObjectNode file = Json.document();
+            ObjectNode file = CatalogJson.document();
             if (stored != null) {
-                file.setAll(Json.parseDocument(stored.content(), catalog.locate(key)));
+                file.setAll(CatalogJson.parseDocument(stored.content(), catalog.locate(key)));
             }
             if (tracked != null) {
                 file.put("tracked", tracked);
@@ -108,12 +108,12 @@ public final class RegistryFolder {
     /** Writes the settings file if there is none. */
     void declare(Settings settings) {
         if (catalog.readDocument(key(SETTINGS_FILE)) == null) {
-            catalog.create(key(SETTINGS_FILE), Json.bytes(Json.document().setAll(toJson(settings))));
+            catalog.create(key(SETTINGS_FILE), CatalogJson.bytes(CatalogJson.document().setAll(toJson(settings))));
         }
     }
 
     static ObjectNode toJson(Settings settings) {
-        return Json.object()
+        return CatalogJson.object()
                 .put("type", settings.type())
                 .put("tracked", settings.tracked())
                 .put("compatibility", settings.compatibility().name());
@@ -142,8 +142,8 @@ public final class RegistryFolder {
         }
         ObjectNode references = catalog.readDocument(key(id + ".references.json"));
         try {
-            String text = SavedText.unwrapSchema(SavedText.decode(file.content()));
-            return new RegisteredSchema(id, text, references == null ? List.of() : Json.references(references));
+            String text = TextDecoder.unwrapSchema(TextDecoder.decode(file.content()));
+            return new RegisteredSchema(id, text, references == null ? List.of() : CatalogJson.references(references));
         } catch (BadValueException e) {
             throw damaged(id, e);
         }
@@ -175,10 +175,10 @@ public final class RegistryFolder {
             }
             catalog.create(
                     key(schema.id() + ".references.json"),
-                    Json.bytes(Json.withReferences(Json.document(), schema.references())));
+                    CatalogJson.bytes(CatalogJson.withReferences(CatalogJson.document(), schema.references())));
         }
-        var json = Json.parseOrNull(schema.text());
-        String text = json == null ? schema.text() : Json.pretty(json);
+        var json = CatalogJson.parseOrNull(schema.text());
+        String text = json == null ? schema.text() : CatalogJson.pretty(json);
         return catalog.create(key(schema.id() + ".avsc"), text.getBytes(StandardCharsets.UTF_8));
     }
 
@@ -193,7 +193,7 @@ public final class RegistryFolder {
             requireSame(schema, stored);
         }
         if (writeRule != null) {
-            addNote(schema.id() + RULES_SUFFIX, Json.document().put(Transforms.WRITE_RULE, writeRule));
+            addNote(schema.id() + RULES_SUFFIX, CatalogJson.document().put(TransformRules.WRITE_RULE, writeRule));
         }
         boolean added = stored == null && add(schema);
         if (stored == null && !added) {
@@ -203,17 +203,17 @@ public final class RegistryFolder {
     }
 
     private void requireSame(RegisteredSchema schema, RegisteredSchema stored) {
-        if (!Sameness.of(schema).equals(Sameness.of(stored))) {
+        if (!SchemaIdentity.of(schema).equals(SchemaIdentity.of(stored))) {
             throw RegistryException.refused("ID " + schema.id() + " is taken by another schema in the registry " + name
                     + ", and an ID never changes meaning");
         }
     }
 
     /** A catalog holds no schema with a rule for readers. */
-    Transforms transforms(int id) {
+    TransformRules transforms(int id) {
         ObjectNode rules = note(id + RULES_SUFFIX);
-        return new Transforms(
-                null, rules == null ? null : rules.path(Transforms.WRITE_RULE).textValue());
+        return new TransformRules(
+                null, rules == null ? null : rules.path(TransformRules.WRITE_RULE).textValue());
     }
 
     /** Each subject's IDs, by version. */
@@ -274,7 +274,7 @@ public final class RegistryFolder {
         if (stored == null) {
             catalog.create(
                     subjectFolder(subject) + version + ".json",
-                    Json.bytes(Json.document().put("id", id)));
+                    CatalogJson.bytes(CatalogJson.document().put("id", id)));
             stored = idOf(subject, version);
         }
         return stored != null && stored == id;
@@ -293,7 +293,7 @@ public final class RegistryFolder {
 
     void addNote(String file, ObjectNode note) {
         if (note(file) == null) {
-            catalog.create(key(file), Json.bytes(note));
+            catalog.create(key(file), CatalogJson.bytes(note));
         }
     }
 

@@ -97,7 +97,7 @@ public final class SchemaCatalog implements AutoCloseable {
     @Nullable
     ObjectNode readDocument(String key) {
         ObjectStore.Versioned file = read(key);
-        return file == null ? null : Json.parseDocument(file.content(), locate(key));
+        return file == null ? null : CatalogJson.parseDocument(file.content(), locate(key));
     }
 
     /** The keys below a folder, relative to it. */
@@ -114,7 +114,7 @@ public final class SchemaCatalog implements AutoCloseable {
     }
 
     boolean replace(String key, @Nullable String version, JsonNode document) {
-        return writing(() -> store.compareAndSwap(key, version, Json.bytes(document)));
+        return writing(() -> store.compareAndSwap(key, version, CatalogJson.bytes(document)));
     }
 
     private <T> T reading(Supplier<T> call) {

@@ -1,6 +1,6 @@
 package dev.landfall.registry.catalog;
 
-import dev.landfall.avro.SchemaText;
+import dev.landfall.avro.SchemaParser;
 import dev.landfall.base.BadValueException;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegistryException;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SchemaCreator {
     private final RegistryFolder folder;
-    private final Map<Integer, Sameness> seen = new HashMap<>();
+    private final Map<Integer, SchemaIdentity> seen = new HashMap<>();
 
     public SchemaCreator(RegistryFolder folder) {
         this.folder = folder;
@@ -36,7 +36,7 @@ public final class SchemaCreator {
         }
         Schema schema;
         try {
-            schema = SchemaText.parseNew(text);
+            schema = SchemaParser.parseNew(text);
         } catch (BadValueException e) {
             throw RegistryException.refused(e.getMessage());
         }
@@ -64,7 +64,7 @@ public final class SchemaCreator {
     /** A schema that was dropped in by hand has no subject, so every subject may use it. */
     synchronized int lookUp(String subject, String text) {
         folder.requireCatalog();
-        Schema schema = SchemaText.parseRegistered(text, List.of());
+        Schema schema = SchemaParser.parseRegistered(text, List.of());
         return find(schema, folder.versions(subject).values())
                 .or(() -> find(schema, folder.ids()))
                 .orElseThrow(() -> RegistryException.notFound("the registry " + folder.name()
@@ -89,7 +89,7 @@ public final class SchemaCreator {
             return wantedId;
         }
         NavigableSet<Integer> ids = folder.ids();
-        Sameness wanted = sameness(schema);
+        SchemaIdentity wanted = sameness(schema);
         int highest = ids.isEmpty() ? 0 : ids.last();
         Optional<Integer> known = find(schema, ids).or(() -> findMissedByListing(wanted, ids));
         if (known.isPresent()) {
@@ -106,7 +106,7 @@ public final class SchemaCreator {
     }
 
     /** A folder's listing may show a new file and miss one made just before it. A later listing shows both. */
-    private Optional<Integer> findMissedByListing(Sameness wanted, NavigableSet<Integer> listed) {
+    private Optional<Integer> findMissedByListing(SchemaIdentity wanted, NavigableSet<Integer> listed) {
         return listed.isEmpty() || listed.size() == listed.last()
                 ? Optional.empty()
                 : folder.ids().stream().filter(id -> holds(id, wanted)).findFirst();
@@ -122,7 +122,7 @@ public final class SchemaCreator {
     }
 
     private Optional<Integer> find(Schema schema, Iterable<Integer> ids) {
-        Sameness wanted = sameness(schema);
+        SchemaIdentity wanted = sameness(schema);
         for (int id : ids) {
             if (holds(id, wanted)) {
                 return Optional.of(id);
@@ -131,17 +131,17 @@ public final class SchemaCreator {
         return Optional.empty();
     }
 
-    private boolean holds(int id, Sameness wanted) {
+    private boolean holds(int id, SchemaIdentity wanted) {
         if (!seen.containsKey(id)) {
             RegisteredSchema stored = folder.find(id);
             if (stored != null) {
-                seen.put(id, Sameness.of(stored));
+                seen.put(id, SchemaIdentity.of(stored));
             }
         }
         return wanted.equals(seen.get(id));
     }
 
-    private static Sameness sameness(Schema schema) {
-        return Sameness.of(new RegisteredSchema(0, schema.toString()));
+    private static SchemaIdentity sameness(Schema schema) {
+        return SchemaIdentity.of(new RegisteredSchema(0, schema.toString()));
     }
 }

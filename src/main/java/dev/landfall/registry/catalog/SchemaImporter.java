@@ -8,7 +8,7 @@ import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.confluent.ConfluentRegistry;
 import dev.landfall.registry.confluent.ConfluentRegistry.Served;
 import dev.landfall.registry.confluent.ConfluentRegistry.Use;
-import dev.landfall.registry.confluent.Context;
+import dev.landfall.registry.confluent.RegistryContext;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class SchemaImporter {
     private final RegistryFolder folder;
 
     /** The context of a subject that names none. */
-    private final Context urlContext;
+    private final RegistryContext urlContext;
 
     private final Set<Use> visited = new HashSet<>();
     private final SortedSet<Integer> ids = new TreeSet<>();
@@ -39,7 +39,7 @@ public final class SchemaImporter {
     public SchemaImporter(Map<String, ?> settings, RegistryFolder folder) {
         remote.configure(settings);
         this.folder = folder;
-        urlContext = Context.ofUrl(new RegistrySettings(settings)
+        urlContext = RegistryContext.ofUrl(new RegistrySettings(settings)
                 .config()
                 .getList(RegistrySettings.URL)
                 .get(0));
@@ -49,7 +49,7 @@ public final class SchemaImporter {
         Served served = remote.fetch(subject, version);
         store(served, urlContext.of(subject));
         storeVersion(
-                Context.unqualified(subject), served.version(), served.schema().id());
+                RegistryContext.unqualified(subject), served.version(), served.schema().id());
     }
 
     public void importId(int id) {
@@ -58,11 +58,11 @@ public final class SchemaImporter {
         List<Use> own = uses.stream().filter(use -> isOwn(use.subject())).toList();
         // The server looks in its other contexts for an ID that it lacks.
         if (own.isEmpty() && !uses.isEmpty()) {
-            Context other = urlContext.of(uses.get(0).subject());
+            RegistryContext other = urlContext.of(uses.get(0).subject());
             throw RegistryException.refused("ID " + id + " is in " + other + "; " + howToImport(other));
         }
         store(served, urlContext);
-        own.forEach(use -> storeVersion(Context.unqualified(use.subject()), use.version(), id));
+        own.forEach(use -> storeVersion(RegistryContext.unqualified(use.subject()), use.version(), id));
     }
 
     /**
@@ -85,7 +85,7 @@ public final class SchemaImporter {
             }
             if (served != null && live.contains(use)) {
                 storeVersion(
-                        Context.unqualified(use.subject()),
+                        RegistryContext.unqualified(use.subject()),
                         use.version(),
                         served.schema().id());
             }
@@ -123,7 +123,7 @@ public final class SchemaImporter {
         return subjects.stream().filter(this::isOwn).toList();
     }
 
-    private static String howToImport(Context context) {
+    private static String howToImport(RegistryContext context) {
         return "import it with --context " + context.name() + " and a --registry of its own";
     }
 
@@ -142,7 +142,7 @@ public final class SchemaImporter {
         }
     }
 
-    private void store(Served served, Context context) {
+    private void store(Served served, RegistryContext context) {
         RegisteredSchema schema = served.toRead().schema();
         if (schema.references().stream()
                 .allMatch(reference -> urlContext.of(reference.subject()).equals(context))) {
@@ -159,7 +159,7 @@ public final class SchemaImporter {
     }
 
     /** The subject keeps the reference's spelling, by which it is looked up. */
-    private void storeReferenced(Reference reference, Context context) {
+    private void storeReferenced(Reference reference, RegistryContext context) {
         if (visited.add(new Use(reference.subject(), reference.version()))) {
             Served served = remote.fetch(reference.subject(), reference.version());
             store(served, context);
@@ -175,11 +175,11 @@ public final class SchemaImporter {
                 : new RegisteredSchema(schema.id(), schema.parse(remote).toString());
     }
 
-    private void claimFor(Context context) {
-        folder.addNote(CONTEXT_FILE, Json.document().put("context", context.name()));
+    private void claimFor(RegistryContext context) {
+        folder.addNote(CONTEXT_FILE, CatalogJson.document().put("context", context.name()));
         ObjectNode claim = folder.note(CONTEXT_FILE);
-        Context holder =
-                claim == null ? context : new Context(claim.path("context").asText());
+        RegistryContext holder =
+                claim == null ? context : new RegistryContext(claim.path("context").asText());
         if (!holder.equals(context)) {
             throw RegistryException.refused("the registry " + folder.name() + " holds " + holder + ", and the IDs of "
                     + context + " mean other schemas; import into a new one with --registry");

@@ -7,7 +7,7 @@ import dev.landfall.base.BadValueException;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegisteredSchema.Reference;
 import dev.landfall.registry.RegistryException;
-import dev.landfall.registry.confluent.Transforms;
+import dev.landfall.registry.confluent.TransformRules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -79,21 +79,21 @@ public final class UpdateSet {
     }
 
     public static UpdateSet parse(byte[] file) {
-        if (!(Json.parseOrNull(file) instanceof ObjectNode json)
+        if (!(CatalogJson.parseOrNull(file) instanceof ObjectNode json)
                 || !json.path("registries").isArray()) {
             throw RegistryException.refused("the file is not an update set; make one with landfall schema export");
         }
         List<Part> parts = new ArrayList<>();
         Set<String> names = new HashSet<>();
-        for (JsonNode registry : Json.parseDocument(file, "the update set").path("registries")) {
+        for (JsonNode registry : CatalogJson.parseDocument(file, "the update set").path("registries")) {
             String name = registry.path("name").asText();
             require(SchemaCatalog.isRegistryName(name) && names.add(name), "a registry's name is invalid or repeated");
             Part part = new Part(name, (ObjectNode) registry);
             for (JsonNode schema : registry.path("schemas")) {
                 int id = positive(schema, "id");
-                var parsed = new RegisteredSchema(id, schema.path("schema").toString(), Json.references(schema));
+                var parsed = new RegisteredSchema(id, schema.path("schema").toString(), CatalogJson.references(schema));
                 require(part.schemas().put(id, parsed) == null, name + " has ID " + id + " twice");
-                part.noteWriteRule(id, schema.path(Transforms.WRITE_RULE).textValue());
+                part.noteWriteRule(id, schema.path(TransformRules.WRITE_RULE).textValue());
             }
             for (JsonNode version : registry.path("versions")) {
                 part.versions()
@@ -141,7 +141,7 @@ public final class UpdateSet {
     }
 
     public byte[] toFile() {
-        ObjectNode file = Json.document();
+        ObjectNode file = CatalogJson.document();
         ArrayNode registries = file.putArray("registries");
         for (Part part : parts) {
             ObjectNode registry =
@@ -150,9 +150,9 @@ public final class UpdateSet {
             for (RegisteredSchema schema : part.schemas().values()) {
                 ObjectNode entry = schemas.addObject().put("id", schema.id());
                 if (part.writeRules().containsKey(schema.id())) {
-                    entry.put(Transforms.WRITE_RULE, part.writeRules().get(schema.id()));
+                    entry.put(TransformRules.WRITE_RULE, part.writeRules().get(schema.id()));
                 }
-                Json.withReferences(entry, schema.references()).set("schema", Json.schemaTree(schema.text()));
+                CatalogJson.withReferences(entry, schema.references()).set("schema", CatalogJson.schemaTree(schema.text()));
             }
             ArrayNode versions = registry.putArray("versions");
             part.versions()
@@ -161,7 +161,7 @@ public final class UpdateSet {
                             .put("version", v.version())
                             .put("id", v.id()));
         }
-        return Json.bytes(file);
+        return CatalogJson.bytes(file);
     }
 
     public Plan plan(SchemaCatalog catalog) {
@@ -174,7 +174,7 @@ public final class UpdateSet {
                 RegisteredSchema stored = folder.find(schema.id());
                 if (stored == null) {
                     plan.additions().add(part.name() + " ID " + schema.id());
-                } else if (!Sameness.of(stored).equals(Sameness.of(schema))) {
+                } else if (!SchemaIdentity.of(stored).equals(SchemaIdentity.of(schema))) {
                     plan.conflicts().add(part.name() + " ID " + schema.id() + " is another schema in the catalog");
                 }
             }

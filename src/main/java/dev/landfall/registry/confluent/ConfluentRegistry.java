@@ -7,7 +7,7 @@ import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.SchemaRegistry.SubjectVersion;
-import dev.landfall.registry.catalog.Json;
+import dev.landfall.registry.catalog.CatalogJson;
 import dev.landfall.registry.catalog.SchemaCatalog;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -33,7 +33,7 @@ public final class ConfluentRegistry implements SchemaRegistry {
      *
      * @param version 0 unless it was asked for by its subject
      */
-    public record Served(RegisteredSchema schema, int version, Transforms transforms) {
+    public record Served(RegisteredSchema schema, int version, TransformRules transforms) {
         public Served toRead() {
             transforms.requireReadable();
             return this;
@@ -120,7 +120,7 @@ public final class ConfluentRegistry implements SchemaRegistry {
     public @Nullable Integer versionOf(int id, String subject) {
         return uses(id, subject).stream()
                 .filter(use -> use.subject().equals(subject)
-                        || Context.unqualified(use.subject()).equals(subject))
+                        || RegistryContext.unqualified(use.subject()).equals(subject))
                 .map(Use::version)
                 .max(Integer::compare)
                 .orElse(null);
@@ -178,10 +178,10 @@ public final class ConfluentRegistry implements SchemaRegistry {
     private int post(String path, String subject, String schema) {
         JsonNode reply = client().call(
                         path + normalize,
-                        Json.object().put("schema", schema),
+                        CatalogJson.object().put("schema", schema),
                         answer -> answer.path("id").isInt());
         int id = reply.get("id").intValue();
-        Transforms.in(reply.has("schema") || reply.has("ruleSet") ? reply : fetchBack(id, subject))
+        TransformRules.in(reply.has("schema") || reply.has("ruleSet") ? reply : fetchBack(id, subject))
                 .requireWritable();
         return id;
     }
@@ -194,7 +194,7 @@ public final class ConfluentRegistry implements SchemaRegistry {
             if (e.isOutage()) {
                 throw e;
             }
-            return Json.object();
+            return CatalogJson.object();
         }
     }
 
@@ -208,12 +208,12 @@ public final class ConfluentRegistry implements SchemaRegistry {
             throw RegistryException.refused("the schema is " + type + ", not Avro; use a converter for " + type);
         }
         String holder = reply.path("subject").asText();
-        List<Reference> references = Json.references(reply).stream()
+        List<Reference> references = CatalogJson.references(reply).stream()
                 .map(reference -> new Reference(
-                        reference.name(), Context.qualifiedLike(holder, reference.subject()), reference.version()))
+                        reference.name(), RegistryContext.qualifiedLike(holder, reference.subject()), reference.version()))
                 .toList();
         return new Served(
-                new RegisteredSchema(id, reply.get("schema").asText(), references), version, Transforms.in(reply));
+                new RegisteredSchema(id, reply.get("schema").asText(), references), version, TransformRules.in(reply));
     }
 
     private static String idPath(int id, @Nullable String subject) {

@@ -1,7 +1,7 @@
 package dev.landfall.registry.confluent;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.landfall.http.Http;
+import dev.landfall.http.JsonHttpClient;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import java.io.IOException;
@@ -23,8 +23,8 @@ final class RestClient {
     private record Server(String url, @Nullable String login) {}
 
     private final List<Server> servers = new ArrayList<>();
-    private final Http http;
-    private final Login login;
+    private final JsonHttpClient http;
+    private final AuthHeaders login;
     private volatile int preferred;
 
     RestClient(RegistrySettings settings) {
@@ -32,14 +32,14 @@ final class RestClient {
             Matcher parts = WITH_LOGIN.matcher(given);
             boolean hasLogin = parts.matches();
             String url = (hasLogin ? parts.group(1) + parts.group(3) : given).replaceAll("/+$", "");
-            Http.checkUrl(RegistrySettings.URL, url);
+            JsonHttpClient.checkUrl(RegistrySettings.URL, url);
             servers.add(new Server(url, hasLogin ? parts.group(2) : null));
         }
         if (servers.isEmpty()) {
             throw new ConfigException(RegistrySettings.URL + " must be set for a Confluent registry");
         }
-        http = new Http(settings);
-        login = new Login(settings, http);
+        http = new JsonHttpClient(settings);
+        login = new AuthHeaders(settings, http);
     }
 
     /**
@@ -65,7 +65,7 @@ final class RestClient {
     }
 
     private JsonNode ask(Server server, String path, @Nullable JsonNode body, Predicate<JsonNode> expected) {
-        Http.Reply reply = send(server, path, body);
+        JsonHttpClient.Reply reply = send(server, path, body);
         if (reply.status() == 401 && login.renew()) {
             reply = send(server, path, body);
         }
@@ -95,7 +95,7 @@ final class RestClient {
         throw status == 404 ? RegistryException.notFound(message) : RegistryException.refused(message);
     }
 
-    private Http.Reply send(Server server, String path, @Nullable JsonNode body) {
+    private JsonHttpClient.Reply send(Server server, String path, @Nullable JsonNode body) {
         Map<String, String> headers = login.headers(server.login());
         headers.put("Accept", MEDIA_TYPE + ", application/json");
         if (body != null) {

@@ -124,7 +124,7 @@ public final class LocalStore implements ObjectStore {
         Path start = folder(folder);
         return attempt("list", start, () -> {
             List<String> names = new ArrayList<>();
-            for (Path child : Folders.children(start)) {
+            for (Path child : DurableFolders.children(start)) {
                 if (Files.isDirectory(child) && mayHoldObjects(child)) {
                     names.add(keyOf(child).substring(folder.length()));
                 }
@@ -190,7 +190,7 @@ public final class LocalStore implements ObjectStore {
         Path file = file(key);
         try {
             if (!Files.isDirectory(file) && Files.deleteIfExists(file)) {
-                Folders.sync(Folders.parent(file));
+                DurableFolders.sync(DurableFolders.parent(file));
             }
         } catch (IOException e) {
             if (!LocalFaults.isMissing(e)) {
@@ -199,9 +199,9 @@ public final class LocalStore implements ObjectStore {
         }
         if (key.startsWith(STATE)) {
             Path keep = root.resolve(key.startsWith(STAGING) ? STAGING : STATE);
-            Path folder = Folders.parent(file);
-            while (!folder.equals(keep) && Folders.removeIfEmpty(folder)) {
-                folder = Folders.parent(folder);
+            Path folder = DurableFolders.parent(file);
+            while (!folder.equals(keep) && DurableFolders.removeIfEmpty(folder)) {
+                folder = DurableFolders.parent(folder);
             }
         }
     }
@@ -211,7 +211,7 @@ public final class LocalStore implements ObjectStore {
     public void listUnfinishedUploads(String folder, Consumer<Entry> visitor) {
         attempt("list the uploads of", folder(folder), () -> {
                     work.deleteAbandoned();
-                    Folders.removeEmptyBelow(root.resolve(STAGING));
+                    DurableFolders.removeEmptyBelow(root.resolve(STAGING));
                     return work.unfinished();
                 })
                 .stream()
@@ -257,7 +257,7 @@ public final class LocalStore implements ObjectStore {
                 return withTemp(in, target, temp -> moveIfAbsent(temp, target));
             }
         }
-        Folders.sync(Folders.parent(target));
+        DurableFolders.sync(DurableFolders.parent(target));
         return link == Link.MADE;
     }
 
@@ -270,7 +270,7 @@ public final class LocalStore implements ObjectStore {
                 out.force(true);
             }
             boolean named = naming.give(temp);
-            Folders.sync(Folders.parent(target));
+            DurableFolders.sync(DurableFolders.parent(target));
             return named;
         } finally {
             work.discard(temp);
@@ -314,7 +314,7 @@ public final class LocalStore implements ObjectStore {
     private static <T> T intoFolder(Path source, Path target, WorkFolder.Action<T> step) throws IOException {
         for (int race = 0; ; race++) {
             try {
-                Folders.create(Folders.parent(target));
+                DurableFolders.create(DurableFolders.parent(target));
                 return step.run();
             } catch (NoSuchFileException e) {
                 if (race == FOLDER_RACES || !Files.exists(source)) {

@@ -64,7 +64,7 @@ final class LocalUpload extends Upload {
             channel.force(true);
             channel.close();
             store.move(temp, target);
-            Folders.sync(Folders.parent(target));
+            DurableFolders.sync(DurableFolders.parent(target));
             return new Stored(bytes, HexFormat.of().formatHex(sha256.digest()));
         } catch (IOException e) {
             throw LocalFaults.translate("write", target, e);

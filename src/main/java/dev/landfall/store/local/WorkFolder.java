@@ -82,7 +82,7 @@ final class WorkFolder {
 
     List<Unfinished> unfinished() throws IOException {
         List<Unfinished> uploads = new ArrayList<>();
-        for (Path note : Folders.children(temps)) {
+        for (Path note : DurableFolders.children(temps)) {
             String name = note.getFileName().toString();
             if (name.endsWith(NOTE)) {
                 Path file = temps.resolve(name.substring(0, name.length() - NOTE.length()));
@@ -105,7 +105,7 @@ final class WorkFolder {
         long now = System.currentTimeMillis();
         List<Path> noted = new ArrayList<>();
         unfinished().forEach(upload -> noted.addAll(List.of(upload.file(), noteOf(upload.file()))));
-        for (Path file : Folders.children(temps)) {
+        for (Path file : DurableFolders.children(temps)) {
             Duration age = file.toString().endsWith(NOTE) ? TORN_NOTE_AFTER : ABANDONED_AFTER;
             if (!noted.contains(file) && file.toFile().lastModified() < now - age.toMillis()) {
                 file.toFile().delete();
@@ -142,9 +142,9 @@ final class WorkFolder {
 
     private void prepare(Path child) throws IOException {
         if (!Files.isDirectory(child)) {
-            Folders.create(folder);
+            DurableFolders.create(folder);
             Files.writeString(folder.resolve(".gitignore"), "*\n");
-            Folders.create(child);
+            DurableFolders.create(child);
         }
     }
 

@@ -49,13 +49,13 @@ public final class S3Settings {
         settings.text(REGION, null)
                 .title("Region")
                 .importance(Importance.MEDIUM)
-                .validator(S3Checks.matching("[a-z0-9][A-Za-z0-9-]*", "a region such as eu-west-1"))
+                .validator(S3Validators.matching("[a-z0-9][A-Za-z0-9-]*", "a region such as eu-west-1"))
                 .doc("The bucket's region. If not set, it comes from `AWS_REGION`, the AWS profile or the instance;"
                         + " with `s3.endpoint` the last resort is `us-east-1`.");
         settings.text(ENDPOINT, null)
                 .title("Endpoint")
                 .importance(Importance.MEDIUM)
-                .validator(S3Checks.endpoint())
+                .validator(S3Validators.endpoint())
                 .doc("The address of an S3-compatible store or a private endpoint. Leave it out for Amazon S3.");
         settings.flag(PATH_STYLE, null)
                 .title("Path-style addresses")
@@ -71,7 +71,7 @@ public final class S3Settings {
                 .doc("The token of a temporary access key. It is not refreshed: prefer `s3.role.arn`.");
         settings.text(ROLE, null)
                 .title("Role")
-                .validator(S3Checks.matching(
+                .validator(S3Validators.matching(
                         "arn:[^:\\s]+:[^:\\s]+:[^:\\s]*:[^:\\s]*:\\S+",
                         "an ARN such as arn:aws:iam::123456789012:role/lake"))
                 .doc("A role to assume with the credentials above. Its session is refreshed before it expires.");
@@ -80,24 +80,24 @@ public final class S3Settings {
                 .doc("The external ID that the trust policy of `s3.role.arn` demands.");
         settings.text(SSE, "none")
                 .title("Encryption")
-                .validator(S3Checks.oneOf(ENCRYPTIONS))
+                .validator(S3Validators.oneOf(ENCRYPTIONS))
                 .doc("The server-side encryption to ask for on every write. `none` leaves it to the bucket's default.");
         settings.text(KMS_KEY, null)
                 .title("KMS key")
-                .validator(S3Checks.matching("[!-~]+", "a KMS key's ID, ARN or alias"))
+                .validator(S3Validators.matching("[!-~]+", "a KMS key's ID, ARN or alias"))
                 .doc("The key for `s3.sse=aws:kms` or `aws:kms:dsse`. If not set, S3 uses the key that AWS manages.");
         settings.text(STORAGE_CLASS, null)
                 .title("Storage class")
-                .validator(S3Checks.oneOf(STORAGE_CLASSES))
+                .validator(S3Validators.oneOf(STORAGE_CLASSES))
                 .doc("The storage class of data files and `.dfm` files. Classes that need a restore are left to"
                         + " lifecycle rules, because recovery may read a file back.");
         settings.text(TAGS, null)
                 .title("Tags")
-                .validator(S3Checks.tags())
+                .validator(S3Validators.tags())
                 .doc("Tags for data files and `.dfm` files, as in `team=data,tier=raw`.");
         settings.secret(PROXY)
                 .title("Proxy")
-                .validator(S3Checks.proxy())
+                .validator(S3Validators.proxy())
                 .doc("An HTTP proxy for S3 and STS, as `http://host:port` or `http://user:password@host:port`. If not"
                         + " set, the JVM's and the environment's proxy settings apply.");
         settings.flag(CONDITIONAL_WRITES, true)
@@ -183,7 +183,7 @@ public final class S3Settings {
     @Nullable
     String tagging() {
         String tags = text(TAGS);
-        return tags == null ? null : S3Checks.taggingHeader(tags);
+        return tags == null ? null : S3Validators.taggingHeader(tags);
     }
 
     static @Nullable String textOf(@Nullable Object value) {

@@ -7,7 +7,7 @@ import static dev.landfall.sink.Data.struct;
 import static dev.landfall.sink.TestSink.TOPIC;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.ConversionOptions;
 import dev.landfall.avro.connect.read.AvroToConnect;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.sink.Data;
@@ -201,7 +201,7 @@ class TypeSettingsTest {
     void namedUnionsNameEachBranchInEveryFormat(boolean decoded) {
         String type =
                 "['null'," + DEPOSIT + "," + WITHDRAWAL + ",'string',{'type':'enum','name':'a.Kind','symbols':['X']}]";
-        AvroToConnect converter = new AvroToConnect(holding(type), null, Mapping.DEFAULT);
+        AvroToConnect converter = new AvroToConnect(holding(type), null, ConversionOptions.DEFAULT);
         SchemaAndValue[] values = List.of("020a", "040a", "060258", "00").stream()
                 .map(hex -> decoded
                         ? converter.read(new BinaryReader().reset(HexFormat.of().parseHex(hex), 0, hex.length() / 2))

@@ -1,8 +1,8 @@
 package dev.landfall.avro.connect.read;
 
 import dev.landfall.avro.Frame;
-import dev.landfall.avro.connect.Mapping;
-import dev.landfall.avro.connect.write.Anything;
+import dev.landfall.avro.connect.ConversionOptions;
+import dev.landfall.avro.connect.write.AnyValueWriter;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;
 import org.apache.kafka.connect.data.Schema;
@@ -15,10 +15,10 @@ public final class AvroToConnect {
     private final ValueReader reader;
 
     /** @param version the schema's version in its subject, if known */
-    public AvroToConnect(org.apache.avro.Schema avro, @Nullable Integer version, Mapping mapping) {
-        if (Anything.SCHEMA.equals(avro)) {
+    public AvroToConnect(org.apache.avro.Schema avro, @Nullable Integer version, ConversionOptions mapping) {
+        if (AnyValueWriter.SCHEMA.equals(avro)) {
             schema = null;
-            reader = Anything::read;
+            reader = AnyValueWriter::read;
         } else {
             ReaderCompiler.Compiled compiled = ReaderCompiler.compile(avro, version, mapping);
             schema = compiled.schema();

@@ -1,8 +1,8 @@
 package dev.landfall.avro.connect.read;
 
-import dev.landfall.avro.Defaults;
-import dev.landfall.avro.connect.Mapping;
-import dev.landfall.avro.connect.Marks;
+import dev.landfall.avro.DefaultEncoder;
+import dev.landfall.avro.connect.ConversionOptions;
+import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;
@@ -61,16 +61,16 @@ final class ReaderCompiler {
         }
     }
 
-    private final Mapping mapping;
+    private final ConversionOptions mapping;
     private final Map<org.apache.avro.Schema, OpenRecord> open = new IdentityHashMap<>();
     private int unions;
     private long size;
 
-    private ReaderCompiler(Mapping mapping) {
+    private ReaderCompiler(ConversionOptions mapping) {
         this.mapping = mapping;
     }
 
-    static Compiled compile(org.apache.avro.Schema avro, @Nullable Integer version, Mapping mapping) {
+    static Compiled compile(org.apache.avro.Schema avro, @Nullable Integer version, ConversionOptions mapping) {
         return new ReaderCompiler(mapping).compile(avro, new Use(false, null, version), 0);
     }
 
@@ -102,8 +102,8 @@ final class ReaderCompiler {
 
     private static boolean isMapEntry(org.apache.avro.Schema item) {
         return item.getType() == Type.RECORD
-                && (item.getFullName().equals(Marks.UNNAMED_MAP_ENTRY)
-                        || Marks.MAP_ENTRY.equals(item.getProp(Marks.INTERNAL_TYPE)))
+                && (item.getFullName().equals(AnnotationKeys.UNNAMED_MAP_ENTRY)
+                        || AnnotationKeys.MAP_ENTRY.equals(item.getProp(AnnotationKeys.INTERNAL_TYPE)))
                 && item.getFields().size() == 2
                 && item.getField("key") != null
                 && item.getField("value") != null;
@@ -129,9 +129,9 @@ final class ReaderCompiler {
         OpenRecord record = new OpenRecord(avro);
         open.put(avro, record);
         SchemaDraft draft = new SchemaDraft(Schema.Type.STRUCT);
-        draft.putIfGiven(Marks.RECORD_DOC, mapping.metaData() ? avro.getDoc() : null);
+        draft.putIfGiven(AnnotationKeys.RECORD_DOC, mapping.metaData() ? avro.getDoc() : null);
         for (org.apache.avro.Schema.Field avroField : avro.getFields()) {
-            draft.putIfGiven(Marks.FIELD_DOC + avroField.name(), mapping.metaData() ? avroField.doc() : null);
+            draft.putIfGiven(AnnotationKeys.FIELD_DOC + avroField.name(), mapping.metaData() ? avroField.doc() : null);
             Compiled type = compile(avroField.schema(), new Use(false, avroField, null), Limits.deeperSchema(depth));
             Field field = new Field(avroField.name(), avroField.pos(), type.schema());
             draft.fields.add(field);
@@ -164,8 +164,8 @@ final class ReaderCompiler {
         }
         SchemaDraft draft = new SchemaDraft(Schema.Type.STRUCT);
         draft.optional = avro.isNullable();
-        draft.name = mapping.generalized() ? "connect_union_" + unions++ : Marks.UNION;
-        draft.putIfGiven(Marks.GENERALIZED_UNION, mapping.generalized() ? draft.name : null);
+        draft.name = mapping.generalized() ? "connect_union_" + unions++ : AnnotationKeys.UNION;
+        draft.putIfGiven(AnnotationKeys.GENERALIZED_UNION, mapping.generalized() ? draft.name : null);
         List<ValueReader> members = new ArrayList<>();
         for (int i = 0; i < types.size(); i++) {
             if (types.get(i).getType() != Type.NULL) {
@@ -206,13 +206,13 @@ final class ReaderCompiler {
         }
         org.apache.avro.Schema.Field field = use.field();
         boolean fieldHasDefault = field != null && hasDefaultOfItsKind(field);
-        if (fieldHasDefault && mapping.metaData() && avro.getObjectProp(Marks.DEFAULT) == null) {
-            draft.parameters.put(Marks.FIELD_DEFAULT, "true");
+        if (fieldHasDefault && mapping.metaData() && avro.getObjectProp(AnnotationKeys.DEFAULT) == null) {
+            draft.parameters.put(AnnotationKeys.FIELD_DEFAULT, "true");
         }
         Schema schema = draft.build(null);
         ValueReader reader = readerFor.apply(schema);
         byte[] encoded =
-                fieldHasDefault ? Defaults.of(Objects.requireNonNull(field)) : Defaults.ofProperty(avro, Marks.DEFAULT);
+                fieldHasDefault ? DefaultEncoder.of(Objects.requireNonNull(field)) : DefaultEncoder.ofProperty(avro, AnnotationKeys.DEFAULT);
         Object defaultValue = encoded == null ? null : decodeDefault(reader, encoded);
         if (defaultValue == null) {
             return new Compiled(schema, reader);

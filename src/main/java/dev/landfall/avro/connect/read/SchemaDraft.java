@@ -1,8 +1,8 @@
 package dev.landfall.avro.connect.read;
 
-import dev.landfall.avro.connect.Logical;
-import dev.landfall.avro.connect.Mapping;
-import dev.landfall.avro.connect.Marks;
+import dev.landfall.avro.connect.ConnectLogicalType;
+import dev.landfall.avro.connect.ConversionOptions;
+import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.base.BadValueException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,29 +51,29 @@ final class SchemaDraft {
     }
 
     /** For a type that holds no other. Connect has no null type, so that is an optional string. */
-    static SchemaDraft ofLeaf(org.apache.avro.Schema avro, Mapping mapping) {
-        String logicalType = avro.getProp(Marks.LOGICAL_TYPE);
+    static SchemaDraft ofLeaf(org.apache.avro.Schema avro, ConversionOptions mapping) {
+        String logicalType = avro.getProp(AnnotationKeys.LOGICAL_TYPE);
         SchemaDraft draft = new SchemaDraft(
                 switch (avro.getType()) {
                     case BOOLEAN -> Schema.Type.BOOLEAN;
-                    case INT -> logicalType == null ? intType(avro.getProp(Marks.TYPE)) : Schema.Type.INT32;
+                    case INT -> logicalType == null ? intType(avro.getProp(AnnotationKeys.TYPE)) : Schema.Type.INT32;
                     case LONG -> Schema.Type.INT64;
                     case FLOAT -> Schema.Type.FLOAT32;
                     case DOUBLE -> Schema.Type.FLOAT64;
                     case BYTES, FIXED -> Schema.Type.BYTES;
                     default -> Schema.Type.STRING;
                 });
-        for (Logical logical : Logical.values()) {
+        for (ConnectLogicalType logical : ConnectLogicalType.values()) {
             if (logical.type == draft.type && logical.avroName.equalsIgnoreCase(logicalType)) {
                 draft.makeLogical(logical, avro);
             }
         }
         if (logicalType != null && KEPT_LOGICAL_TYPES.contains(logicalType)) {
-            draft.parameters.put(Marks.KEPT_LOGICAL_TYPE, logicalType);
+            draft.parameters.put(AnnotationKeys.KEPT_LOGICAL_TYPE, logicalType);
         }
         switch (avro.getType()) {
             case NULL -> draft.optional = true;
-            case FIXED -> draft.parameters.put(Marks.FIXED_SIZE, String.valueOf(avro.getFixedSize()));
+            case FIXED -> draft.parameters.put(AnnotationKeys.FIXED_SIZE, String.valueOf(avro.getFixedSize()));
             case ENUM -> draft.addSymbols(avro, mapping);
             default -> {}
         }
@@ -87,29 +87,29 @@ final class SchemaDraft {
         return switch (connectType) {
             case "int8" -> Schema.Type.INT8;
             case "int16" -> Schema.Type.INT16;
-            default -> throw malformed(Marks.TYPE, "int8 or int16");
+            default -> throw malformed(AnnotationKeys.TYPE, "int8 or int16");
         };
     }
 
-    private void makeLogical(Logical logical, org.apache.avro.Schema avro) {
+    private void makeLogical(ConnectLogicalType logical, org.apache.avro.Schema avro) {
         name = logical.connectName;
         version = 1;
-        if (logical == Logical.DECIMAL) {
+        if (logical == ConnectLogicalType.DECIMAL) {
             int scale = avro.getObjectProp("scale") instanceof Number number ? number.intValue() : 0;
             parameters.put(Decimal.SCALE_FIELD, String.valueOf(scale));
             Number precision = property(avro, "precision", Number.class, "a number");
-            if (precision != null && precision.intValue() != Marks.UNKNOWN_PRECISION) {
-                parameters.put(Marks.PRECISION, String.valueOf(precision.intValue()));
+            if (precision != null && precision.intValue() != AnnotationKeys.UNKNOWN_PRECISION) {
+                parameters.put(AnnotationKeys.PRECISION, String.valueOf(precision.intValue()));
             }
         }
     }
 
-    private void addSymbols(org.apache.avro.Schema avro, Mapping mapping) {
+    private void addSymbols(org.apache.avro.Schema avro, ConversionOptions mapping) {
         if (mapping.metaData()) {
-            putIfGiven(Marks.ENUM_DOC + avro.getName(), avro.getDoc());
-            putIfGiven(Marks.ENUM_DEFAULT + avro.getName(), avro.getEnumDefault());
+            putIfGiven(AnnotationKeys.ENUM_DOC + avro.getName(), avro.getDoc());
+            putIfGiven(AnnotationKeys.ENUM_DEFAULT + avro.getName(), avro.getEnumDefault());
         }
-        String mark = mapping.generalized() ? Marks.GENERALIZED_ENUM : Marks.ENUM;
+        String mark = mapping.generalized() ? AnnotationKeys.GENERALIZED_ENUM : AnnotationKeys.ENUM;
         parameters.put(mark, avro.getFullName());
         for (String symbol : avro.getEnumSymbols()) {
             parameters.put(
@@ -124,26 +124,26 @@ final class SchemaDraft {
     }
 
     /** Takes the name, version, doc and parameters. Those of a logical type stay, since its values depend on them. */
-    void takeProperties(org.apache.avro.Schema avro, @Nullable Integer subjectVersion, Mapping mapping) {
-        Number given = property(avro, Marks.VERSION, Number.class, "a number");
+    void takeProperties(org.apache.avro.Schema avro, @Nullable Integer subjectVersion, ConversionOptions mapping) {
+        Number given = property(avro, AnnotationKeys.VERSION, Number.class, "a number");
         Integer wanted = given != null ? Integer.valueOf(given.intValue()) : subjectVersion;
         if (version == null && wanted != null && wanted >= 0) {
             version = wanted;
         }
-        String givenName = property(avro, Marks.NAME, String.class, "a string");
+        String givenName = property(avro, AnnotationKeys.NAME, String.class, "a string");
         boolean named = avro.getType() == org.apache.avro.Schema.Type.RECORD
                 || avro.getType() == org.apache.avro.Schema.Type.ENUM
                 || avro.getType() == org.apache.avro.Schema.Type.FIXED;
         String wantedName = givenName == null && named ? avro.getFullName() : givenName;
-        if (name == null && wantedName != null && !wantedName.startsWith(Marks.UNNAMED)) {
+        if (name == null && wantedName != null && !wantedName.startsWith(AnnotationKeys.UNNAMED)) {
             name = wantedName;
         }
         if (mapping.metaData()) {
-            doc = avro.getProp(Marks.DOC);
+            doc = avro.getProp(AnnotationKeys.DOC);
             takeParameters(avro);
         }
         avro.getObjectProps().forEach((key, value) -> {
-            if (key.startsWith(Marks.AVRO_PREFIX)) {
+            if (key.startsWith(AnnotationKeys.AVRO_PREFIX)) {
                 parameters.put(key, String.valueOf(value));
             }
         });
@@ -154,12 +154,12 @@ final class SchemaDraft {
     }
 
     private void takeParameters(org.apache.avro.Schema avro) {
-        Object given = avro.getObjectProp(Marks.PARAMETERS);
+        Object given = avro.getObjectProp(AnnotationKeys.PARAMETERS);
         if (given == null) {
             return;
         }
         if (!(given instanceof Map<?, ?> map) || !map.values().stream().allMatch(String.class::isInstance)) {
-            throw malformed(Marks.PARAMETERS, "an object of strings");
+            throw malformed(AnnotationKeys.PARAMETERS, "an object of strings");
         }
         map.forEach((key, value) -> parameters.put(key.toString(), value.toString()));
     }

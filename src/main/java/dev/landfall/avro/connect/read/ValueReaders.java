@@ -1,8 +1,8 @@
 package dev.landfall.avro.connect.read;
 
 import dev.landfall.avro.Decimals;
-import dev.landfall.avro.connect.Logical;
-import dev.landfall.avro.connect.write.Annotator;
+import dev.landfall.avro.connect.ConnectLogicalType;
+import dev.landfall.avro.connect.write.SchemaAnnotator;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;
@@ -35,10 +35,10 @@ public final class ValueReaders {
 
     /** For a type that holds no other. */
     static ValueReader leaf(org.apache.avro.Schema avro, Schema schema) {
-        Logical logical = Logical.of(schema);
+        ConnectLogicalType logical = ConnectLogicalType.of(schema);
         int size = avro.getType() == org.apache.avro.Schema.Type.FIXED ? avro.getFixedSize() : -1;
         if (logical != null) {
-            return logical(logical, Annotator.scale(schema), size);
+            return logical(logical, SchemaAnnotator.scale(schema), size);
         }
         return switch (avro.getType()) {
             case NULL -> (in, budget, depth) -> null;
@@ -83,19 +83,19 @@ public final class ValueReaders {
         return value;
     }
 
-    private static ValueReader logical(Logical logical, int scale, int size) {
+    private static ValueReader logical(ConnectLogicalType logical, int scale, int size) {
         return switch (logical) {
             case DECIMAL ->
                 (in, budget, depth) -> {
                     budget.spend(CONTAINER);
                     return Decimals.read(in, size, scale);
                 };
-            case DATE -> (in, budget, depth) -> date(in.readInt() * Logical.MILLIS_PER_DAY, budget);
+            case DATE -> (in, budget, depth) -> date(in.readInt() * ConnectLogicalType.MILLIS_PER_DAY, budget);
             case TIMESTAMP -> (in, budget, depth) -> date(in.readLong(), budget);
             case TIME ->
                 (in, budget, depth) -> {
                     int millis = in.readInt();
-                    if (millis < 0 || millis > Logical.MILLIS_PER_DAY) {
+                    if (millis < 0 || millis > ConnectLogicalType.MILLIS_PER_DAY) {
                         throw new BadValueException("a time of " + millis + " ms lies outside the day");
                     }
                     return date(millis, budget);

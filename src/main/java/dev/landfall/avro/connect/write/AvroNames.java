@@ -1,6 +1,6 @@
 package dev.landfall.avro.connect.write;
 
-import dev.landfall.avro.connect.Marks;
+import dev.landfall.avro.connect.AnnotationKeys;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ final class AvroNames {
         String base;
         if (wanted == null) {
             unnamed++;
-            base = Marks.UNNAMED + (unnamed > 1 ? String.valueOf(unnamed) : "");
+            base = AnnotationKeys.UNNAMED + (unnamed > 1 ? String.valueOf(unnamed) : "");
         } else if (scrub || lossless) {
             base = Arrays.stream(wanted.split("\\.", -1)).map(this::scrubbed).collect(Collectors.joining("."));
         } else {

@@ -1,6 +1,6 @@
 package dev.landfall.avro.connect.write;
 
-import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.ConversionOptions;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import org.apache.avro.AvroRuntimeException;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectToAvro {
     private final WriterCompiler.Compiled compiled;
 
-    public ConnectToAvro(@Nullable Schema schema, Mapping mapping) {
+    public ConnectToAvro(@Nullable Schema schema, ConversionOptions mapping) {
         try {
             compiled = new WriterCompiler(mapping, false).compile(schema, 0);
         } catch (AvroRuntimeException e) {

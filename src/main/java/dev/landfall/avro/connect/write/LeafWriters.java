@@ -3,7 +3,7 @@ package dev.landfall.avro.connect.write;
 import static dev.landfall.avro.connect.write.ValueWriter.as;
 
 import dev.landfall.avro.Decimals;
-import dev.landfall.avro.connect.Logical;
+import dev.landfall.avro.connect.ConnectLogicalType;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import java.math.BigDecimal;
@@ -90,8 +90,8 @@ final class LeafWriters {
 
     static void writeDate(@Nullable Object value, BinaryWriter out, int depth) {
         long millis = as(Date.class, value).getTime();
-        long days = millis / Logical.MILLIS_PER_DAY;
-        if (millis % Logical.MILLIS_PER_DAY != 0 || days != (int) days) {
+        long days = millis / ConnectLogicalType.MILLIS_PER_DAY;
+        if (millis % ConnectLogicalType.MILLIS_PER_DAY != 0 || days != (int) days) {
             throw new BadValueException(
                     "a Date must be a midnight in UTC within 2^31 days of 1970, not " + Instant.ofEpochMilli(millis));
         }
@@ -101,7 +101,7 @@ final class LeafWriters {
     /** @param anyInt whether to leave the range of a day for a later step to judge */
     static ValueWriter time(boolean anyInt) {
         long lowest = anyInt ? Integer.MIN_VALUE : 0;
-        long highest = anyInt ? Integer.MAX_VALUE : Logical.MILLIS_PER_DAY;
+        long highest = anyInt ? Integer.MAX_VALUE : ConnectLogicalType.MILLIS_PER_DAY;
         return (value, out, depth) -> {
             long millis = as(Date.class, value).getTime();
             if (millis < lowest || millis > highest) {

@@ -1,6 +1,6 @@
 package dev.landfall.avro.connect.write;
 
-import dev.landfall.avro.connect.Mapping;
+import dev.landfall.avro.connect.ConversionOptions;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Limits;
@@ -29,7 +29,7 @@ public final class LosslessAvro {
 
     /** @throws BadValueException if the schema is nested deeper than {@link Limits#SCHEMA_DEPTH} */
     public static LosslessAvro of(Schema schema) {
-        return new LosslessAvro(new WriterCompiler(Mapping.DEFAULT, true).compile(schema, 0));
+        return new LosslessAvro(new WriterCompiler(ConversionOptions.DEFAULT, true).compile(schema, 0));
     }
 
     public org.apache.avro.Schema avroSchema() {

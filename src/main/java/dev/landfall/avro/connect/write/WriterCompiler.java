@@ -3,9 +3,9 @@ package dev.landfall.avro.connect.write;
 import static org.apache.avro.Schema.create;
 import static org.apache.avro.Schema.createUnion;
 
-import dev.landfall.avro.connect.Logical;
-import dev.landfall.avro.connect.Mapping;
-import dev.landfall.avro.connect.Marks;
+import dev.landfall.avro.connect.ConnectLogicalType;
+import dev.landfall.avro.connect.ConversionOptions;
+import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Limits;
 import java.util.ArrayList;
@@ -34,27 +34,27 @@ final class WriterCompiler {
     /** Narrows the search for an earlier definition. */
     private record Kind(Type type, @Nullable String name, List<String> fields) {}
 
-    private final Mapping mapping;
+    private final ConversionOptions mapping;
     private final boolean lossless;
     private final AvroNames names;
-    private final Annotator annotator;
+    private final SchemaAnnotator annotator;
     private final Map<Kind, List<Definition>> definitions = new HashMap<>();
 
     /** Empty while the union is being compiled, and if its branches form no legal union. */
     private final Map<Schema, Optional<Compiled>> unions = new IdentityHashMap<>();
 
-    WriterCompiler(Mapping mapping, boolean lossless) {
+    WriterCompiler(ConversionOptions mapping, boolean lossless) {
         this.mapping = mapping;
         this.lossless = lossless;
         this.names = new AvroNames(mapping.scrubNames(), lossless);
-        this.annotator = new Annotator(mapping, lossless, names);
+        this.annotator = new SchemaAnnotator(mapping, lossless, names);
     }
 
     Compiled compile(@Nullable Schema schema, int depth) {
         if (schema == null) {
-            return new Compiled(Anything.SCHEMA, Anything::write);
+            return new Compiled(AnyValueWriter.SCHEMA, AnyValueWriter::write);
         }
-        if (Marks.isUnion(schema)) {
+        if (AnnotationKeys.isUnion(schema)) {
             Optional<Compiled> union = union(schema, depth);
             if (union.isPresent()) {
                 return union.get();
@@ -95,11 +95,11 @@ final class WriterCompiler {
     }
 
     private Compiled leaf(Schema schema, Type type) {
-        Logical logical = Logical.of(schema);
+        ConnectLogicalType logical = ConnectLogicalType.of(schema);
         ValueWriter writer = logical == null
                 ? LeafWriters.primitive(schema.type())
                 : switch (logical) {
-                    case DECIMAL -> LeafWriters.decimal(Annotator.scale(schema), -1, lossless);
+                    case DECIMAL -> LeafWriters.decimal(SchemaAnnotator.scale(schema), -1, lossless);
                     case DATE -> LeafWriters::writeDate;
                     case TIME -> LeafWriters.time(lossless);
                     case TIMESTAMP -> LeafWriters::writeTimestamp;
@@ -108,8 +108,8 @@ final class WriterCompiler {
     }
 
     private Compiled text(Schema schema, boolean keepNamed) {
-        Map<String, String> parameters = Marks.parameters(schema);
-        String mark = parameters.containsKey(Marks.GENERALIZED_ENUM) ? Marks.GENERALIZED_ENUM : Marks.ENUM;
+        Map<String, String> parameters = AnnotationKeys.parameters(schema);
+        String mark = parameters.containsKey(AnnotationKeys.GENERALIZED_ENUM) ? AnnotationKeys.GENERALIZED_ENUM : AnnotationKeys.ENUM;
         if (!parameters.containsKey(mark) || !(keepNamed || mapping.enhanced() || mapping.generalized())) {
             return leaf(schema, Type.STRING);
         }
@@ -128,16 +128,16 @@ final class WriterCompiler {
         String simpleName = AvroNames.simple(Objects.requireNonNullElse(schema.name(), ""));
         org.apache.avro.Schema avro = org.apache.avro.Schema.createEnum(
                 names.newType(kind.name()),
-                parameters.get(Marks.ENUM_DOC + simpleName),
+                parameters.get(AnnotationKeys.ENUM_DOC + simpleName),
                 null,
                 symbols,
-                lossless ? null : parameters.get(Marks.ENUM_DEFAULT + simpleName));
+                lossless ? null : parameters.get(AnnotationKeys.ENUM_DEFAULT + simpleName));
         return define(kind, schema, annotated(schema, avro, LeafWriters.symbols(symbols)));
     }
 
     private Compiled bytes(Schema schema, boolean keepNamed) {
-        Integer size = Marks.number(schema, Marks.FIXED_SIZE);
-        boolean decimal = Logical.of(schema) == Logical.DECIMAL;
+        Integer size = AnnotationKeys.number(schema, AnnotationKeys.FIXED_SIZE);
+        boolean decimal = ConnectLogicalType.of(schema) == ConnectLogicalType.DECIMAL;
         if (size == null
                 || size < 0
                 || size > Limits.SCHEMA_CHARS
@@ -153,7 +153,7 @@ final class WriterCompiler {
         org.apache.avro.Schema avro =
                 org.apache.avro.Schema.createFixed(names.newType(schema.name()), null, null, size);
         ValueWriter writer =
-                decimal ? LeafWriters.decimal(Annotator.scale(schema), size, lossless) : LeafWriters.fixed(size);
+                decimal ? LeafWriters.decimal(SchemaAnnotator.scale(schema), size, lossless) : LeafWriters.fixed(size);
         return define(kind, schema, annotated(schema, avro, writer));
     }
 
@@ -168,10 +168,10 @@ final class WriterCompiler {
         Kind kind = new Kind(Type.MAP, schema.name(), List.of());
         Compiled entry = earlier(kind, schema);
         if (entry == null) {
-            String name = names.newType(Objects.requireNonNullElse(schema.name(), Marks.UNNAMED_MAP_ENTRY));
+            String name = names.newType(Objects.requireNonNullElse(schema.name(), AnnotationKeys.UNNAMED_MAP_ENTRY));
             org.apache.avro.Schema avro = org.apache.avro.Schema.createRecord(name, null, null, false);
-            if (lossless || !name.equals(Marks.UNNAMED_MAP_ENTRY)) {
-                avro.addProp(Marks.INTERNAL_TYPE, Marks.MAP_ENTRY);
+            if (lossless || !name.equals(AnnotationKeys.UNNAMED_MAP_ENTRY)) {
+                avro.addProp(AnnotationKeys.INTERNAL_TYPE, AnnotationKeys.MAP_ENTRY);
             }
             Compiled keys = compile(schema.keySchema(), depth);
             Compiled values = compile(schema.valueSchema(), depth);
@@ -191,9 +191,9 @@ final class WriterCompiler {
             return earlier;
         }
         int inside = Limits.deeperSchema(depth);
-        Map<String, String> docs = lossless ? Map.of() : Marks.parameters(schema);
+        Map<String, String> docs = lossless ? Map.of() : AnnotationKeys.parameters(schema);
         org.apache.avro.Schema avro = org.apache.avro.Schema.createRecord(
-                names.newType(schema.name()), docs.get(Marks.RECORD_DOC), null, false);
+                names.newType(schema.name()), docs.get(AnnotationKeys.RECORD_DOC), null, false);
         RecordWriter writer = new RecordWriter(schema, mapping.keepNulls());
         Compiled compiled = define(kind, schema, annotated(schema, avro, writer));
         List<String> avroNames = names.fields(kind.fields());
@@ -202,9 +202,9 @@ final class WriterCompiler {
             Compiled type = compile(field.schema(), inside);
             writer.set(field.index(), type.writer());
             org.apache.avro.Schema.Field avroField =
-                    field(avroNames.get(field.index()), field.schema(), type, docs.get(Marks.FIELD_DOC + field.name()));
+                    field(avroNames.get(field.index()), field.schema(), type, docs.get(AnnotationKeys.FIELD_DOC + field.name()));
             if (lossless && !avroField.name().equals(field.name())) {
-                avroField.addProp(Marks.EXACT_NAME, field.name());
+                avroField.addProp(AnnotationKeys.EXACT_NAME, field.name());
             }
             avroFields.add(avroField);
         }
@@ -268,7 +268,7 @@ final class WriterCompiler {
         for (Definition definition : definitions.getOrDefault(kind, List.of())) {
             Schema source = definition.source();
             boolean namedByContent = !lossless && kind.type() == Type.RECORD && kind.name() == null;
-            if (Shapes.same(source, schema, lossless) && (!namedByContent || sameInEveryDetail(source, schema))) {
+            if (SchemaEquivalence.same(source, schema, lossless) && (!namedByContent || sameInEveryDetail(source, schema))) {
                 return definition.compiled();
             }
         }

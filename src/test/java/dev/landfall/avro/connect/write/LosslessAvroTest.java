@@ -3,7 +3,7 @@ package dev.landfall.avro.connect.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.avro.connect.Marks;
+import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import java.io.IOException;
@@ -89,8 +89,8 @@ class LosslessAvroTest {
     void makesAUnionOnlyOfBranchesThatCanFormOne() throws IOException {
         Schema colour = SchemaBuilder.string()
                 .optional()
-                .parameter(Marks.ENUM, "Colour")
-                .parameter(Marks.ENUM + ".RED", "RED")
+                .parameter(AnnotationKeys.ENUM, "Colour")
+                .parameter(AnnotationKeys.ENUM + ".RED", "RED")
                 .build();
         Schema legal = union(Schema.OPTIONAL_STRING_SCHEMA, colour);
         Schema illegal = union(Schema.OPTIONAL_INT8_SCHEMA, Schema.OPTIONAL_INT32_SCHEMA);
@@ -101,7 +101,7 @@ class LosslessAvroTest {
 
     private static Schema union(Schema a, Schema b) {
         return SchemaBuilder.struct()
-                .name(Marks.UNION)
+                .name(AnnotationKeys.UNION)
                 .field("a", a)
                 .field("b", b)
                 .build();

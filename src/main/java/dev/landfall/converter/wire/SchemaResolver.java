@@ -20,8 +20,8 @@ import org.slf4j.LoggerFactory;
  * The converter's way to its registry. It waits through an outage, and briefly remembers a refusal, so that a flood of
  * bad messages is no flood of requests. A refusal is a {@link BadValueException}, all else a {@link ConverterFailure}.
  */
-public final class Schemas implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Schemas.class);
+public final class SchemaResolver implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SchemaResolver.class);
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 2000;
     private static final long FIRST_REFUSAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
@@ -49,7 +49,7 @@ public final class Schemas implements AutoCloseable {
     private final Cache<List<Object>, Expiring<Found>> latest = new Cache<>();
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    public Schemas(SchemaRegistry registry, ConverterSettings settings, ConverterMetrics metrics) {
+    public SchemaResolver(SchemaRegistry registry, ConverterSettings settings, ConverterMetrics metrics) {
         this.registry = registry;
         this.settings = settings;
         this.metrics = metrics;

@@ -2,9 +2,9 @@ package dev.landfall.avro.connect.write;
 
 import static dev.landfall.avro.connect.write.ValueWriter.as;
 
-import dev.landfall.avro.connect.Logical;
-import dev.landfall.avro.connect.Mapping;
-import dev.landfall.avro.connect.Marks;
+import dev.landfall.avro.connect.ConnectLogicalType;
+import dev.landfall.avro.connect.ConversionOptions;
+import dev.landfall.avro.connect.AnnotationKeys;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -23,70 +23,70 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** Puts on an Avro type what else its Connect schema says. The order is Confluent's, since registries compare text. */
-public final class Annotator {
-    private final Mapping mapping;
+public final class SchemaAnnotator {
+    private final ConversionOptions mapping;
     private final boolean lossless;
     private final AvroNames names;
 
-    Annotator(Mapping mapping, boolean lossless, AvroNames names) {
+    SchemaAnnotator(ConversionOptions mapping, boolean lossless, AvroNames names) {
         this.mapping = mapping;
         this.lossless = lossless;
         this.names = names;
     }
 
     void annotate(Schema schema, org.apache.avro.Schema avro) {
-        Logical logical = Logical.of(schema);
-        if (logical == Logical.DECIMAL) {
+        ConnectLogicalType logical = ConnectLogicalType.of(schema);
+        if (logical == ConnectLogicalType.DECIMAL) {
             avro.addProp("scale", scale(schema));
             avro.addProp(
                     "precision",
-                    Objects.requireNonNullElse(Marks.number(schema, Marks.PRECISION), Marks.UNKNOWN_PRECISION));
+                    Objects.requireNonNullElse(AnnotationKeys.number(schema, AnnotationKeys.PRECISION), AnnotationKeys.UNKNOWN_PRECISION));
         }
         if (mapping.metaData()) {
             addMetaData(schema, avro);
         }
         String logicalType =
-                logical != null ? logical.avroName : Marks.parameters(schema).get(Marks.KEPT_LOGICAL_TYPE);
+                logical != null ? logical.avroName : AnnotationKeys.parameters(schema).get(AnnotationKeys.KEPT_LOGICAL_TYPE);
         if (logicalType != null) {
-            avro.addProp(Marks.LOGICAL_TYPE, logicalType);
+            avro.addProp(AnnotationKeys.LOGICAL_TYPE, logicalType);
             LogicalType known = LogicalTypes.fromSchemaIgnoreInvalid(avro);
             if (known != null) {
                 known.addToSchema(avro);
             }
         }
-        Marks.parameters(schema).forEach((key, value) -> {
-            if (key.startsWith(Marks.AVRO_PREFIX) && value != null) {
+        AnnotationKeys.parameters(schema).forEach((key, value) -> {
+            if (key.startsWith(AnnotationKeys.AVRO_PREFIX) && value != null) {
                 avro.addProp(key, value);
             }
         });
     }
 
     public static int scale(Schema decimal) {
-        return Objects.requireNonNullElse(Marks.number(decimal, Decimal.SCALE_FIELD), 0);
+        return Objects.requireNonNullElse(AnnotationKeys.number(decimal, Decimal.SCALE_FIELD), 0);
     }
 
     private void addMetaData(Schema schema, org.apache.avro.Schema avro) {
         if (schema.doc() != null && !lossless) {
-            avro.addProp(Marks.DOC, schema.doc());
+            avro.addProp(AnnotationKeys.DOC, schema.doc());
         }
         if (schema.version() != null && !lossless) {
-            avro.addProp(Marks.VERSION, schema.version());
+            avro.addProp(AnnotationKeys.VERSION, schema.version());
         }
-        Map<String, String> parameters = new LinkedHashMap<>(Marks.parameters(schema));
-        boolean defaultIsTheFields = parameters.remove(Marks.FIELD_DEFAULT) != null;
-        parameters.remove(Marks.KEPT_LOGICAL_TYPE);
+        Map<String, String> parameters = new LinkedHashMap<>(AnnotationKeys.parameters(schema));
+        boolean defaultIsTheFields = parameters.remove(AnnotationKeys.FIELD_DEFAULT) != null;
+        parameters.remove(AnnotationKeys.KEPT_LOGICAL_TYPE);
         parameters.values().removeIf(Objects::isNull);
         if (!parameters.isEmpty()) {
-            avro.addProp(Marks.PARAMETERS, parameters);
+            avro.addProp(AnnotationKeys.PARAMETERS, parameters);
         }
         if (schema.defaultValue() != null && !defaultIsTheFields && !lossless) {
-            avro.addProp(Marks.DEFAULT, asDefault(schema, schema.defaultValue()));
+            avro.addProp(AnnotationKeys.DEFAULT, asDefault(schema, schema.defaultValue()));
         }
         if (schema.name() != null) {
-            avro.addProp(Marks.NAME, schema.name());
+            avro.addProp(AnnotationKeys.NAME, schema.name());
         }
         if (schema.type() == Schema.Type.INT8 || schema.type() == Schema.Type.INT16) {
-            avro.addProp(Marks.TYPE, schema.type().getName());
+            avro.addProp(AnnotationKeys.TYPE, schema.type().getName());
         }
     }
 
@@ -100,7 +100,7 @@ public final class Annotator {
         if (value == null) {
             return JsonProperties.NULL_VALUE;
         }
-        Logical logical = Logical.of(schema);
+        ConnectLogicalType logical = ConnectLogicalType.of(schema);
         if (logical != null) {
             return switch (logical) {
                 case DECIMAL -> latin1(Decimal.fromLogical(schema, as(BigDecimal.class, value)));
@@ -139,7 +139,7 @@ public final class Annotator {
         Map<String, Object> object = new LinkedHashMap<>();
         for (Field field : schema.fields()) {
             Object value = asDefault(field.schema(), struct.get(field));
-            if (Marks.isUnion(schema)) {
+            if (AnnotationKeys.isUnion(schema)) {
                 return value;
             }
             object.put(names.field(field.name()), value);

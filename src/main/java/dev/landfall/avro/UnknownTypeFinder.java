@@ -10,16 +10,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a misspelt type in a schema that did not parse. Avro's own error often does not name it. */
-final class UnknownType {
+final class UnknownTypeFinder {
     private final Set<String> defined = new HashSet<>(List.of(
             "null", "boolean", "int", "long", "float", "double", "bytes", "string", "array", "map", "record", "error",
             "enum", "fixed"));
     private final List<String> used = new ArrayList<>();
 
-    private UnknownType() {}
+    private UnknownTypeFinder() {}
 
     static @Nullable String in(String schema) {
-        UnknownType search = new UnknownType();
+        UnknownTypeFinder search = new UnknownTypeFinder();
         try {
             search.visit(JsonReader.parse(schema));
         } catch (BadValueException notEvenJson) {

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param onRead the name of one such rule for readers, if there is any
  * @param onWrite the same for writers
  */
-public record Transforms(@Nullable String onRead, @Nullable String onWrite) {
+public record TransformRules(@Nullable String onRead, @Nullable String onWrite) {
     /** The key of {@link #onWrite} in a catalog and in an update set. */
     public static final String WRITE_RULE = "writeRule";
 
-    public static Transforms in(JsonNode reply) {
-        return new Transforms(first(reply, "READ"), first(reply, "WRITE"));
+    public static TransformRules in(JsonNode reply) {
+        return new TransformRules(first(reply, "READ"), first(reply, "WRITE"));
     }
 
     /** A rule that does not give its kind or its mode is taken for the one that does most. */

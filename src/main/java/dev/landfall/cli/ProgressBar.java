@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** One line that a terminal redraws during long work. Anywhere else it prints nothing. */
-public final class Progress implements AutoCloseable {
+public final class ProgressBar implements AutoCloseable {
     private static final long REDRAW_NANOS = 100_000_000;
     private static final int BAR_WIDTH = 30;
 
@@ -16,7 +16,7 @@ public final class Progress implements AutoCloseable {
     private long drawnAt = System.nanoTime() - REDRAW_NANOS;
     private int width;
 
-    Progress(PrintWriter err, boolean shown, String unit) {
+    ProgressBar(PrintWriter err, boolean shown, String unit) {
         this.err = err;
         this.shown = shown;
         this.unit = unit;

@@ -1,7 +1,7 @@
 package dev.landfall.avro;
 
 import dev.landfall.avro.Transcoder.Step;
-import dev.landfall.avro.json.JsonStep;
+import dev.landfall.avro.json.JsonValueWriter;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
@@ -14,8 +14,8 @@ import org.apache.avro.Schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites a value that holds no other value as one of another type, if it stays the same value. */
-final class Promotions {
-    private Promotions() {}
+final class TypePromotions {
+    private TypePromotions() {}
 
     /** Null if no value of the one type is a value of the other. */
     static @Nullable Step between(Schema from, Schema to, boolean useEnumDefault) {
@@ -24,7 +24,7 @@ final class Promotions {
         if (fromDecimal != null && toDecimal != null) {
             return decimal(fromDecimal, toDecimal);
         }
-        if (Temporal.of(from) != null && Temporal.of(to) != null && Temporal.of(from) != Temporal.of(to)) {
+        if (TemporalType.of(from) != null && TemporalType.of(to) != null && TemporalType.of(from) != TemporalType.of(to)) {
             return null;
         }
         return switch (from.getType()) {
@@ -39,7 +39,7 @@ final class Promotions {
             }
             case STRING ->
                 to.getType() == Type.STRING || (to.getType() == Type.BYTES && toDecimal == null)
-                        ? Promotions::copyString
+                        ? TypePromotions::copyString
                         : text(BinaryReader::readString, to, useEnumDefault);
             case BYTES, FIXED -> bytes(from, to);
             default -> null;
@@ -112,7 +112,7 @@ final class Promotions {
         return (in, out, budget, depth) -> {
             String symbol = reader.apply(in);
             if (!to.hasEnumSymbol(symbol) && fallback == null) {
-                throw JsonStep.mismatch(JsonStep.describe(to), symbol);
+                throw JsonValueWriter.mismatch(JsonValueWriter.describe(to), symbol);
             }
             out.writeLong(to.getEnumOrdinal(to.hasEnumSymbol(symbol) ? symbol : fallback));
         };
@@ -122,7 +122,7 @@ final class Promotions {
         boolean fromFixed = from.getType() == Type.FIXED;
         boolean toFixed = to.getType() == Type.FIXED;
         if (to.getType() == Type.STRING && !fromFixed && DecimalType.of(from) == null) {
-            return Promotions::copyString;
+            return TypePromotions::copyString;
         }
         if (!toFixed && to.getType() != Type.BYTES) {
             return null;

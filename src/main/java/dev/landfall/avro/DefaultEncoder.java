@@ -12,11 +12,11 @@ import org.apache.avro.util.internal.JacksonUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a default, which a schema gives as JSON, into Avro binary. Avro's own encoder would coerce an invalid one. */
-public final class Defaults {
+public final class DefaultEncoder {
     private final BinaryWriter out = new BinaryWriter();
     private final Budget budget = Budget.ofHeap(0);
 
-    private Defaults() {}
+    private DefaultEncoder() {}
 
     /** Null if the field has no default, or an invalid one. */
     public static byte @Nullable [] of(Schema.Field field) {
@@ -30,7 +30,7 @@ public final class Defaults {
     }
 
     private static byte @Nullable [] encode(Schema schema, JsonNode json) {
-        Defaults defaults = new Defaults();
+        DefaultEncoder defaults = new DefaultEncoder();
         try {
             return defaults.write(schema, json, 0) ? defaults.out.toByteArray() : null;
         } catch (BadValueException pastALimit) {

@@ -2,7 +2,7 @@ package dev.landfall.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.base.BadValueException;
-import dev.landfall.registry.catalog.Json;
+import dev.landfall.registry.catalog.CatalogJson;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -14,10 +14,10 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 
 /** Reads JSON as editors and shells save it: UTF-8, UTF-16 or UTF-32, with or without a byte order mark. */
-public final class SavedText {
+public final class TextDecoder {
     public static final String BAD_ENCODING = "the text is not UTF-8 or UTF-16; save it as UTF-8";
 
-    private SavedText() {}
+    private TextDecoder() {}
 
     /** The reader throws a {@link java.nio.charset.CharacterCodingException} instead of replacing a character. */
     public static Reader reader(InputStream source) throws IOException {
@@ -58,7 +58,7 @@ public final class SavedText {
     /** Takes a schema out of a registry's reply, {@code {"schema": "..."}}, and leaves any other text as it is. */
     public static String unwrapSchema(String text) {
         String bare = text.startsWith("\uFEFF") ? text.substring(1) : text;
-        JsonNode json = Json.parseOrNull(bare);
+        JsonNode json = CatalogJson.parseOrNull(bare);
         if (json == null || json.has("type") || !json.has("schema")) {
             return bare;
         }

@@ -13,7 +13,7 @@ import java.util.List;
  * Respells {@code 9.0} or {@code 9e0} as {@code 9} in the attributes of a schema that are whole numbers. Some JSON
  * writers make every number a double, and Avro's libraries then refuse the attribute or pass over it.
  */
-final class WholeNumbers {
+final class NumberNormalizer {
     /** Avro's parser allows comments. */
     private static final ObjectMapper MAPPER = JsonMapper.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
@@ -22,7 +22,7 @@ final class WholeNumbers {
 
     private boolean changed;
 
-    private WholeNumbers() {}
+    private NumberNormalizer() {}
 
     /** Gives the text itself if it needs no change, or if it is not JSON. */
     static String respell(String schema) {
@@ -32,7 +32,7 @@ final class WholeNumbers {
         } catch (JsonProcessingException leftForAvroToReport) {
             return schema;
         }
-        WholeNumbers numbers = new WholeNumbers();
+        NumberNormalizer numbers = new NumberNormalizer();
         numbers.visit(json);
         return numbers.changed ? json.toString() : schema;
     }

@@ -1,10 +1,10 @@
 package dev.landfall.avro.json;
 
-import static dev.landfall.avro.json.JsonStep.mismatch;
+import static dev.landfall.avro.json.JsonValueWriter.mismatch;
 
 import dev.landfall.avro.DecimalType;
 import dev.landfall.avro.Decimals;
-import dev.landfall.avro.Temporal;
+import dev.landfall.avro.TemporalType;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Budget;
@@ -21,7 +21,7 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the JSON values that hold no other value. None is ever rounded. */
-final class JsonLeaves {
+final class JsonLeafWriters {
     static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
     private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
@@ -29,10 +29,10 @@ final class JsonLeaves {
     private static final int LONG_DIGITS = 19;
     private static final int EXACT_DOUBLE_DIGITS = 1100;
 
-    private JsonLeaves() {}
+    private JsonLeafWriters() {}
 
-    static JsonStep of(Schema type) {
-        String expected = JsonStep.describe(type);
+    static JsonValueWriter of(Schema type) {
+        String expected = JsonValueWriter.describe(type);
         DecimalType decimal = DecimalType.of(type);
         if (decimal != null) {
             return (value, out, budget, depth) -> writeDecimal(decimal, value, out, budget);
@@ -57,8 +57,8 @@ final class JsonLeaves {
         };
     }
 
-    private static JsonStep integer(Schema type, String expected) {
-        Temporal temporal = Temporal.of(type);
+    private static JsonValueWriter integer(Schema type, String expected) {
+        TemporalType temporal = TemporalType.of(type);
         String connectType = type.getProp("connect.type");
         int bits = type.getType() == Schema.Type.LONG
                 ? 64
@@ -114,7 +114,7 @@ final class JsonLeaves {
                 return nearest;
             }
         }
-        throw new BadValueException(JsonStep.show(value) + " would have to be rounded to fit a " + expected);
+        throw new BadValueException(JsonValueWriter.show(value) + " would have to be rounded to fit a " + expected);
     }
 
     private static boolean printsAs(double nearest, boolean single, BigDecimal number) {
@@ -136,13 +136,13 @@ final class JsonLeaves {
                         : exact(type.toString(), value);
         long digits = number.signum() == 0 ? 1 : (long) number.precision() - number.scale() + type.scale();
         if (digits > type.precision()) {
-            throw new BadValueException(JsonStep.show(value) + " has too many digits for " + type);
+            throw new BadValueException(JsonValueWriter.show(value) + " has too many digits for " + type);
         }
         budget.spend(Math.max(digits, 0) + Math.max(type.fixedSize(), 0), 8);
         Decimals.write(Decimals.rescale(number, type.scale()).unscaledValue(), type.fixedSize(), out);
     }
 
-    private static JsonStep text(String expected, boolean uuid) {
+    private static JsonValueWriter text(String expected, boolean uuid) {
         return (value, out, budget, depth) -> {
             String text = as(String.class, expected, value);
             require(!uuid || UUID.matcher(text).matches(), expected, value);
@@ -150,7 +150,7 @@ final class JsonLeaves {
         };
     }
 
-    private static JsonStep fixed(int size, String expected, boolean uuid) {
+    private static JsonValueWriter fixed(int size, String expected, boolean uuid) {
         return (value, out, budget, depth) -> {
             byte[] bytes =
                     uuid && value instanceof String text && UUID.matcher(text).matches()

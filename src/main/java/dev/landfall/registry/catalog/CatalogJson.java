@@ -18,13 +18,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of a registry's replies and of a catalog's files. */
-public final class Json {
+public final class CatalogJson {
     private static final ObjectMapper MAPPER =
             new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     private static final String FORMAT_KEY = "formatVersion";
     private static final int FORMAT_VERSION = 1;
 
-    private Json() {}
+    private CatalogJson() {}
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();

@@ -32,10 +32,10 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the TLS client that {@code schema.registry.ssl.*} describes. Kafka's own builder is not public API. */
-final class Tls {
+final class TlsSockets {
     private final RegistrySettings settings;
 
-    private Tls(RegistrySettings settings) {
+    private TlsSockets(RegistrySettings settings) {
         this.settings = settings;
     }
 
@@ -44,7 +44,7 @@ final class Tls {
         if (settings.config().originalsWithPrefix(SSL).isEmpty()) {
             return null;
         }
-        Tls tls = new Tls(settings);
+        TlsSockets tls = new TlsSockets(settings);
         String stage = "keystore.*";
         try {
             KeyManager[] keys = tls.keyManagers();

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.landfall.base.Limits;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
-import dev.landfall.registry.catalog.Json;
+import dev.landfall.registry.catalog.CatalogJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -23,7 +23,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP exchange. It uses {@link HttpURLConnection}, which owns no thread: older workers never close a converter. */
-public final class Http {
+public final class JsonHttpClient {
     private static final int MAX_REPLY_BYTES = 4 * Limits.SCHEMA_CHARS;
 
     /** @param body missing if it is not JSON */
@@ -39,7 +39,7 @@ public final class Http {
     private final @Nullable SSLSocketFactory sockets;
     private final boolean anyHostName;
 
-    public Http(RegistrySettings settings) {
+    public JsonHttpClient(RegistrySettings settings) {
         connectMillis = settings.config().getInt("http.connect.timeout.ms");
         readMillis = settings.config().getInt("http.read.timeout.ms");
         String host = settings.text("proxy.host");
@@ -48,7 +48,7 @@ public final class Http {
             throw new ConfigException("proxy.port must be set, because proxy.host is");
         }
         proxy = host.isEmpty() ? null : new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(host, port));
-        sockets = Tls.sockets(settings);
+        sockets = TlsSockets.sockets(settings);
         String identification = settings.text(RegistrySettings.SSL + "endpoint.identification.algorithm");
         anyHostName = identification.isEmpty() || identification.equalsIgnoreCase("none");
     }
@@ -96,7 +96,7 @@ public final class Http {
         }
         int status = connection.getResponseCode();
         try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-            JsonNode json = in == null ? null : Json.parseOrNull(in.readNBytes(MAX_REPLY_BYTES));
+            JsonNode json = in == null ? null : CatalogJson.parseOrNull(in.readNBytes(MAX_REPLY_BYTES));
             return new Reply(status, json == null ? MissingNode.getInstance() : json);
         }
     }

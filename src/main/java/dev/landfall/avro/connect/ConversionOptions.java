@@ -11,7 +11,7 @@ package dev.landfall.avro.connect;
  * @param optionalMapKeys {@code allow.optional.map.keys}
  * @param flattenSingletonUnions {@code flatten.singleton.unions}
  */
-public record Mapping(
+public record ConversionOptions(
         boolean metaData,
         boolean enhanced,
         boolean generalized,
@@ -20,5 +20,5 @@ public record Mapping(
         boolean optionalMapKeys,
         boolean flattenSingletonUnions) {
 
-    public static final Mapping DEFAULT = new Mapping(true, false, false, false, true, false, true);
+    public static final ConversionOptions DEFAULT = new ConversionOptions(true, false, false, false, true, false, true);
 }

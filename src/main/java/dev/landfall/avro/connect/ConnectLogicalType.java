@@ -8,7 +8,7 @@ import org.apache.kafka.connect.data.Timestamp;
 import org.jspecify.annotations.Nullable;
 
 /** The logical types that both Connect and Avro have. */
-public enum Logical {
+public enum ConnectLogicalType {
     DECIMAL(Decimal.LOGICAL_NAME, Schema.Type.BYTES, "decimal"),
     DATE(Date.LOGICAL_NAME, Schema.Type.INT32, "date"),
     TIME(Time.LOGICAL_NAME, Schema.Type.INT32, "time-millis"),
@@ -20,14 +20,14 @@ public enum Logical {
     public final Schema.Type type;
     public final String avroName;
 
-    Logical(String connectName, Schema.Type type, String avroName) {
+    ConnectLogicalType(String connectName, Schema.Type type, String avroName) {
         this.connectName = connectName;
         this.type = type;
         this.avroName = avroName;
     }
 
-    public static @Nullable Logical of(Schema schema) {
-        for (Logical logical : values()) {
+    public static @Nullable ConnectLogicalType of(Schema schema) {
+        for (ConnectLogicalType logical : values()) {
             if (logical.type == schema.type() && logical.connectName.equals(schema.name())) {
                 return logical;
             }

@@ -15,7 +15,7 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Avro's dates and times, to and from ISO-8601. */
-public enum Temporal {
+public enum TemporalType {
     DATE(1, "2024-02-29"),
     TIME_MILLIS(1_000, "13:45:00.123"),
     TIME_MICROS(1_000_000, "13:45:00.123456"),
@@ -34,13 +34,13 @@ public enum Temporal {
     private final String example;
     private final String avroName = name().toLowerCase(Locale.ROOT).replace('_', '-');
 
-    Temporal(long perSecond, String example) {
+    TemporalType(long perSecond, String example) {
         this.perSecond = perSecond;
         this.example = example;
     }
 
-    public static @Nullable Temporal of(Schema schema) {
-        for (Temporal temporal : values()) {
+    public static @Nullable TemporalType of(Schema schema) {
+        for (TemporalType temporal : values()) {
             Schema.Type type = temporal == DATE || temporal == TIME_MILLIS ? Schema.Type.INT : Schema.Type.LONG;
             if (schema.getType() == type && temporal.avroName.equals(schema.getProp("logicalType"))) {
                 return temporal;

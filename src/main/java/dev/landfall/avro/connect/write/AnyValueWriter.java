@@ -1,6 +1,6 @@
 package dev.landfall.avro.connect.write;
 
-import dev.landfall.avro.connect.Marks;
+import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.avro.connect.read.ValueReader;
 import dev.landfall.avro.connect.read.ValueReaders;
 import dev.landfall.base.BadValueException;
@@ -19,12 +19,12 @@ import org.apache.avro.Schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The record in which a value without a schema travels: one nullable field for each kind of value. */
-public final class Anything {
+public final class AnyValueWriter {
     public static final Schema SCHEMA = schema();
 
     private static final int FIELDS = SCHEMA.getFields().size();
-    private static final ValueWriter LIST = CollectionWriters.array(Anything::write);
-    private static final ValueWriter MAP = CollectionWriters.map(Anything::write, Anything::write);
+    private static final ValueWriter LIST = CollectionWriters.array(AnyValueWriter::write);
+    private static final ValueWriter MAP = CollectionWriters.map(AnyValueWriter::write, AnyValueWriter::write);
     private static final List<ValueReader> READERS = List.of(
             (in, budget, depth) -> in.readBoolean(),
             (in, budget, depth) -> ByteBuffer.wrap(in.readBytes()),
@@ -33,10 +33,10 @@ public final class Anything {
             (in, budget, depth) -> in.readInt(),
             (in, budget, depth) -> in.readLong(),
             ValueReaders::readString,
-            ValueReaders.array(Anything::read),
-            ValueReaders.map(Anything::read, Anything::read, true));
+            ValueReaders.array(AnyValueWriter::read),
+            ValueReaders.map(AnyValueWriter::read, AnyValueWriter::read, true));
 
-    private Anything() {}
+    private AnyValueWriter() {}
 
     public static @Nullable Object read(BinaryReader in, Budget budget, int depth) {
         Object value = null;
@@ -97,11 +97,11 @@ public final class Anything {
     }
 
     private static Schema schema() {
-        Schema anything = Schema.createRecord("Anything", null, Marks.NAMESPACE, false);
+        Schema anything = Schema.createRecord("Anything", null, AnnotationKeys.NAMESPACE, false);
         Schema entry = Schema.createRecord(
-                Marks.MAP_ENTRY,
+                AnnotationKeys.MAP_ENTRY,
                 null,
-                Marks.NAMESPACE,
+                AnnotationKeys.NAMESPACE,
                 false,
                 List.of(new Field("key", anything), new Field("value", anything)));
         List<Field> fields = new ArrayList<>();

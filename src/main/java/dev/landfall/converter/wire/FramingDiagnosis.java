@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Guesses who framed a message that could not be read, so that the error names a cause and a fix. A guess only words an
  * error, and quotes nothing of the message. Each completes "it is probably ...".
  */
-record Framings(boolean key, @Nullable Headers headers, byte[] message) {
+record FramingDiagnosis(boolean key, @Nullable Headers headers, byte[] message) {
     private static final int SNIFFED_BYTES = 64;
     private static final int GLUE_PREFIX_BYTES = 18;
     private static final int SINGLE_OBJECT_PREFIX_BYTES = 10;

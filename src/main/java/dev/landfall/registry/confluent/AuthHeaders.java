@@ -5,7 +5,7 @@ import static dev.landfall.registry.RegistrySettings.BEARER;
 import static dev.landfall.registry.RegistrySettings.BEARER_SOURCE;
 import static dev.landfall.registry.RegistrySettings.USER_INFO;
 
-import dev.landfall.http.Http;
+import dev.landfall.http.JsonHttpClient;
 import dev.landfall.http.OAuthTokens;
 import dev.landfall.registry.RegistrySettings;
 import java.net.URLDecoder;
@@ -19,14 +19,14 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** The headers that tell a Confluent registry who is asking. */
-public final class Login {
+public final class AuthHeaders {
     private static final String AUTHORIZATION = "Authorization";
 
     private final Map<String, String> fixed = new HashMap<>();
     private final boolean fromUrl;
     private final @Nullable OAuthTokens tokens;
 
-    Login(RegistrySettings settings, Http http) {
+    AuthHeaders(RegistrySettings settings, JsonHttpClient http) {
         settings.config()
                 .originalsWithPrefix("request.header.")
                 .forEach((name, value) -> fixed.put(name, String.valueOf(value)));

@@ -1,6 +1,6 @@
 package dev.landfall.avro.connect.write;
 
-import dev.landfall.avro.connect.Marks;
+import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.base.Limits;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,20 +18,20 @@ import org.jspecify.annotations.Nullable;
  * Decides whether two Connect schemas of one name can share one Avro definition. Unlike {@code equals} it ends on
  * recursive schemas, and it passes over versions, docs and defaults, which do not change what a value means.
  */
-final class Shapes {
+final class SchemaEquivalence {
     private static final Set<String> MEANINGFUL =
-            Set.of(Decimal.SCALE_FIELD, Marks.PRECISION, Marks.FIXED_SIZE, Marks.KEPT_LOGICAL_TYPE);
+            Set.of(Decimal.SCALE_FIELD, AnnotationKeys.PRECISION, AnnotationKeys.FIXED_SIZE, AnnotationKeys.KEPT_LOGICAL_TYPE);
 
     private final boolean allParameters;
     private final Map<Field, Set<Field>> assumedSame = new IdentityHashMap<>();
 
-    private Shapes(boolean allParameters) {
+    private SchemaEquivalence(boolean allParameters) {
         this.allParameters = allParameters;
     }
 
     /** Whether the two are optional does not count. */
     static boolean same(Schema a, Schema b, boolean allParameters) {
-        return new Shapes(allParameters).sameType(a, b, 0);
+        return new SchemaEquivalence(allParameters).sameType(a, b, 0);
     }
 
     private boolean sameChild(@Nullable Schema a, @Nullable Schema b, int depth) {
@@ -77,13 +77,13 @@ final class Shapes {
     }
 
     private Map<String, String> parameters(Schema schema) {
-        Map<String, String> kept = new HashMap<>(Marks.parameters(schema));
-        kept.remove(Marks.FIELD_DEFAULT);
+        Map<String, String> kept = new HashMap<>(AnnotationKeys.parameters(schema));
+        kept.remove(AnnotationKeys.FIELD_DEFAULT);
         if (!allParameters) {
             kept.keySet()
                     .removeIf(key -> !MEANINGFUL.contains(key)
-                            && !key.startsWith(Marks.ENUM)
-                            && !key.startsWith(Marks.GENERALIZED_ENUM));
+                            && !key.startsWith(AnnotationKeys.ENUM)
+                            && !key.startsWith(AnnotationKeys.GENERALIZED_ENUM));
         }
         return kept;
     }

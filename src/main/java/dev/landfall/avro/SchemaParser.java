@@ -1,7 +1,7 @@
 package dev.landfall.avro;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.landfall.avro.json.JsonStep;
+import dev.landfall.avro.json.JsonValueWriter;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Limits;
 import dev.landfall.json.JsonReader;
@@ -14,10 +14,10 @@ import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 
 /** Parses schemas within the {@link Limits}. Both methods throw {@link BadValueException}. */
-public final class SchemaText {
+public final class SchemaParser {
     private static final int MAX_REASON_CHARS = 300;
 
-    private SchemaText() {}
+    private SchemaParser() {}
 
     /**
      * Parses a schema that data was written with. Old registries hold illegal names and defaults, so those pass.
@@ -39,10 +39,10 @@ public final class SchemaText {
         }
         Schema schema;
         try {
-            references.forEach(reference -> parser.parse(WholeNumbers.respell(reference)));
-            schema = parser.parse(WholeNumbers.respell(text));
+            references.forEach(reference -> parser.parse(NumberNormalizer.respell(reference)));
+            schema = parser.parse(NumberNormalizer.respell(text));
         } catch (RuntimeException e) {
-            String unknown = references.isEmpty() ? UnknownType.in(text) : null;
+            String unknown = references.isEmpty() ? UnknownTypeFinder.in(text) : null;
             if (unknown != null) {
                 throw new BadValueException("not a valid Avro schema: " + BadValueException.quote(unknown)
                         + " is neither an Avro type nor a name that the schema defines");
@@ -77,7 +77,7 @@ public final class SchemaText {
             if (value != null && !(value instanceof Integer)) {
                 throw new BadValueException("not a valid Avro schema: a decimal's " + property
                         + " must be a whole number without quotes, not "
-                        + (value == JsonProperties.NULL_VALUE ? "null" : JsonStep.show(value)));
+                        + (value == JsonProperties.NULL_VALUE ? "null" : JsonValueWriter.show(value)));
             }
         }
     }

@@ -16,11 +16,11 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** Validators for {@link S3Settings}. An address may hold a password, so none is ever quoted. */
-final class S3Checks {
+final class S3Validators {
     private static final int MAX_TAGS = 10;
     private static final Pattern TAG_TEXT = Pattern.compile("[\\p{L}\\p{N}\\p{Z}_.:/=+@-]*");
 
-    private S3Checks() {}
+    private S3Validators() {}
 
     static ConfigDef.Validator matching(String pattern, String expected) {
         return quoting(expected, Pattern.compile(pattern).asMatchPredicate());
@@ -51,7 +51,7 @@ final class S3Checks {
     }
 
     static ConfigDef.Validator tags() {
-        return new Check("up to " + MAX_TAGS + " key=value pairs", S3Checks::taggingHeader);
+        return new Check("up to " + MAX_TAGS + " key=value pairs", S3Validators::taggingHeader);
     }
 
     static String taggingHeader(String tags) {

@@ -1,7 +1,7 @@
 package dev.landfall.avro.json;
 
 import dev.landfall.avro.DecimalType;
-import dev.landfall.avro.Temporal;
+import dev.landfall.avro.TemporalType;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Budget;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Picks the branch of a union for a JSON value, plain or wrapped as {@code {"type": value}}. A value that fits branches
  * in which it would mean different things is refused.
  */
-final class JsonUnion implements JsonStep {
+final class JsonUnionWriter implements JsonValueWriter {
     /** What trying a branch costs, which bounds the search through unions nested in each other. */
     private static final int TRIAL_COST = 32;
 
@@ -44,14 +44,14 @@ final class JsonUnion implements JsonStep {
      */
     private record Fit(int rank, boolean plain) {}
 
-    private record Branch(int index, Schema type, JsonStep step, Fit fit, boolean wrapped) {}
+    private record Branch(int index, Schema type, JsonValueWriter step, Fit fit, boolean wrapped) {}
 
     private final String expected;
     private final Map<Token, List<Branch>> candidates = new EnumMap<>(Token.class);
     private final List<Branch> wrappers = new ArrayList<>();
 
-    JsonUnion(Schema union, Function<Schema, JsonStep> compiler) {
-        expected = JsonStep.describe(union);
+    JsonUnionWriter(Schema union, Function<Schema, JsonValueWriter> compiler) {
+        expected = JsonValueWriter.describe(union);
         for (Schema type : union.getTypes()) {
             wrappers.add(new Branch(wrappers.size(), type, compiler.apply(type), new Fit(0, false), true));
         }
@@ -119,14 +119,14 @@ final class JsonUnion implements JsonStep {
             if (chosen != null) {
                 String name = chosen.type().getFullName();
                 budget.abandon();
-                throw new BadValueException(JsonStep.show(value) + " is ambiguous: it fits both " + name + " and "
+                throw new BadValueException(JsonValueWriter.show(value) + " is ambiguous: it fits both " + name + " and "
                         + branch.type().getFullName() + "; name the branch, as in {\"" + name + "\": ...}");
             }
             chosen = branch;
             written = Arrays.copyOfRange(out.array(), start, out.size());
         }
         if (chosen == null) {
-            throw nearest != null && nearest.levels() > 0 ? nearest : JsonStep.mismatch(expected, value);
+            throw nearest != null && nearest.levels() > 0 ? nearest : JsonValueWriter.mismatch(expected, value);
         }
         out.truncate(start);
         out.writeRaw(written);
@@ -159,7 +159,7 @@ final class JsonUnion implements JsonStep {
 
     private static @Nullable Fit fit(Schema type, Token token) {
         boolean number = token == Token.INTEGER || token == Token.FRACTION;
-        if (Temporal.of(type) != null) {
+        if (TemporalType.of(type) != null) {
             return token == Token.TEXT ? new Fit(0, false) : number ? new Fit(5, false) : null;
         }
         if (DecimalType.of(type) != null) {

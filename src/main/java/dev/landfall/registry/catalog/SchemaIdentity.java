@@ -1,7 +1,7 @@
 package dev.landfall.registry.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.landfall.avro.SchemaText;
+import dev.landfall.avro.SchemaParser;
 import dev.landfall.base.BadValueException;
 import dev.landfall.registry.RegisteredSchema;
 import java.util.HashMap;
@@ -12,17 +12,17 @@ import java.util.Map;
  * What decides whether two schemas are the same. Layout, the order of keys, the spelling of a number and the way a name
  * is qualified do not count. Docs, defaults and properties do, which {@code Schema.equals} would partly miss.
  */
-record Sameness(Object content, List<RegisteredSchema.Reference> references) {
+record SchemaIdentity(Object content, List<RegisteredSchema.Reference> references) {
 
-    static Sameness of(RegisteredSchema schema) {
+    static SchemaIdentity of(RegisteredSchema schema) {
         String text = schema.references().isEmpty() ? normalized(schema.text()) : schema.text();
-        JsonNode json = Json.parseOrNull(text);
-        return new Sameness(json == null ? text : byValue(json), schema.references());
+        JsonNode json = CatalogJson.parseOrNull(text);
+        return new SchemaIdentity(json == null ? text : byValue(json), schema.references());
     }
 
     private static String normalized(String text) {
         try {
-            return SchemaText.parseRegistered(text, List.of()).toString();
+            return SchemaParser.parseRegistered(text, List.of()).toString();
         } catch (BadValueException equalsOnlyItsOwnText) {
             return text;
         }
@@ -36,7 +36,7 @@ record Sameness(Object content, List<RegisteredSchema.Reference> references) {
             return members;
         }
         if (json.isArray()) {
-            return json.valueStream().map(Sameness::byValue).toList();
+            return json.valueStream().map(SchemaIdentity::byValue).toList();
         }
         boolean decimal =
                 json.isNumber() && Double.isFinite(json.doubleValue()) && Double.compare(json.doubleValue(), -0.0) != 0;

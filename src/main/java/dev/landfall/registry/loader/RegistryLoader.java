@@ -12,8 +12,8 @@ import java.util.ServiceLoader;
 import org.apache.kafka.common.config.ConfigException;
 
 /** Picks the registry that the settings ask for. */
-public final class Registries {
-    private Registries() {}
+public final class RegistryLoader {
+    private RegistryLoader() {}
 
     public static SchemaRegistry open(Map<String, ?> settings) {
         RegistrySettings parsed = new RegistrySettings(settings);
@@ -37,7 +37,7 @@ public final class Registries {
     /** Looks in the plugin's own class loader: older workers run a converter under the connector's. */
     private static SchemaRegistry find(String type) {
         List<String> known = new ArrayList<>();
-        for (SchemaRegistry registry : ServiceLoader.load(SchemaRegistry.class, Registries.class.getClassLoader())) {
+        for (SchemaRegistry registry : ServiceLoader.load(SchemaRegistry.class, RegistryLoader.class.getClassLoader())) {
             if (registry.type().equalsIgnoreCase(type)) {
                 return registry;
             }

@@ -5,7 +5,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The names, Avro properties and Connect parameters that carry what one type system has and the other lacks. */
-public final class Marks {
+public final class AnnotationKeys {
     public static final String NAMESPACE = "io.confluent.connect.avro";
     public static final String UNNAMED = NAMESPACE + ".ConnectDefault";
     public static final String UNION = NAMESPACE + ".Union";
@@ -38,7 +38,7 @@ public final class Marks {
     /** A parameter or property that starts so is copied to the other side as it is. */
     public static final String AVRO_PREFIX = "avro";
 
-    private Marks() {}
+    private AnnotationKeys() {}
 
     public static Map<String, String> parameters(Schema schema) {
         Map<String, String> parameters = schema.parameters();

@@ -1,7 +1,7 @@
 package dev.landfall.avro.json;
 
 import dev.landfall.avro.DecimalType;
-import dev.landfall.avro.Temporal;
+import dev.landfall.avro.TemporalType;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Budget;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one parsed JSON value as Avro binary of one type. */
 @FunctionalInterface
-public interface JsonStep {
+public interface JsonValueWriter {
     void write(@Nullable Object value, BinaryWriter out, Budget budget, int depth);
 
     static BadValueException mismatch(String expected, @Nullable Object value) {
@@ -36,7 +36,7 @@ public interface JsonStep {
 
     /** A type, as an error names it. */
     static String describe(Schema type) {
-        Temporal temporal = Temporal.of(type);
+        TemporalType temporal = TemporalType.of(type);
         DecimalType decimal = DecimalType.of(type);
         if (temporal != null || decimal != null) {
             return temporal != null ? temporal.describe() : String.valueOf(decimal);
@@ -49,7 +49,7 @@ public interface JsonStep {
             case RECORD -> "record " + type.getFullName();
             case UNION ->
                 String.join(
-                        " or ", type.getTypes().stream().map(JsonStep::describe).toList());
+                        " or ", type.getTypes().stream().map(JsonValueWriter::describe).toList());
             default -> "uuid".equals(type.getProp("logicalType")) ? "uuid" : type.getName();
         };
     }

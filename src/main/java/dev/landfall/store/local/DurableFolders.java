@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.Objects;
 
 /** Durable changes to folders that others may be creating and removing at the same time. */
-final class Folders {
-    private Folders() {}
+final class DurableFolders {
+    private DurableFolders() {}
 
     static Path parent(Path path) {
         return Objects.requireNonNull(path.getParent());

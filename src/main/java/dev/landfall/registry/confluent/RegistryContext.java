@@ -9,21 +9,21 @@ import java.util.regex.Pattern;
  *
  * @param name starts with a dot
  */
-public record Context(String name) {
-    static final Context DEFAULT = new Context(".");
+public record RegistryContext(String name) {
+    static final RegistryContext DEFAULT = new RegistryContext(".");
 
     private static final Pattern IN_SUBJECT = Pattern.compile("^:(\\.[^:]*):");
     private static final Pattern IN_URL = Pattern.compile("/contexts/:?\\.?([^/:]*):?/*$");
 
-    public static Context ofUrl(String url) {
+    public static RegistryContext ofUrl(String url) {
         Matcher match = IN_URL.matcher(url);
-        return match.find() ? new Context("." + match.group(1)) : DEFAULT;
+        return match.find() ? new RegistryContext("." + match.group(1)) : DEFAULT;
     }
 
     /** The context that the subject names, else this one. */
-    public Context of(String subject) {
+    public RegistryContext of(String subject) {
         Matcher match = IN_SUBJECT.matcher(subject);
-        return match.find() ? new Context(match.group(1)) : this;
+        return match.find() ? new RegistryContext(match.group(1)) : this;
     }
 
     public static String unqualified(String subject) {
