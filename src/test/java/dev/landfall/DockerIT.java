@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Stores;
-import dev.landfall.store.s3.S3Settings;
 import java.io.File;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -28,11 +27,11 @@ class DockerIT {
 
     @Test
     void theComposedWorkerLandsARecordInSeaweedFs() throws Exception {
-        S3Settings s3 = S3Settings.of(Map.of(
+        Map<String, ?> s3 = Map.of(
                 "s3.endpoint", "http://127.0.0.1:8333",
                 "s3.region", "us-east-1",
                 "s3.access.key.id", "landfall",
-                "s3.secret.access.key", "landfall-secret"));
+                "s3.secret.access.key", "landfall-secret");
         try (ComposeContainer compose = new ComposeContainer(new File("docker/compose.yaml"))
                         .withBuild(true)
                         .waitingFor("connect", Wait.forHealthcheck().withStartupTimeout(PATIENCE));

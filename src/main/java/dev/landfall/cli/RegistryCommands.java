@@ -36,7 +36,7 @@ final class RegistryCommands {
 
         @Override
         void run(SchemaCatalog catalog) {
-            RegistryFolder.Settings settings = catalog.registry(name).change(tracked, compatibility);
+            RegistryFolder.FolderSettings settings = catalog.registry(name).change(tracked, compatibility);
             out().println(name + ": type=" + settings.type() + " tracked=" + settings.tracked() + " compatibility="
                     + settings.compatibility());
         }

@@ -3,10 +3,10 @@ package dev.landfall.cli;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.json.TextDecoder;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.SchemaRegistry;
+import dev.landfall.registry.catalog.CatalogJson;
 import dev.landfall.registry.catalog.RegistryFolder;
 import dev.landfall.registry.catalog.SchemaCatalog;
 import dev.landfall.registry.catalog.SchemaCreator;
@@ -73,7 +73,7 @@ final class SchemaCommands {
             if ((file == null) == (json == null)) {
                 throw wrongUsage("Give either FILE or --json");
             }
-            String text = TextDecoder.unwrapSchema(file != null ? readText(file) : Objects.requireNonNull(json));
+            String text = CatalogJson.unwrapSchema(file != null ? readText(file) : Objects.requireNonNull(json));
             out().println(new SchemaCreator(catalog.registry(registry)).create(text, id, subject));
         }
     }
@@ -299,7 +299,7 @@ final class SchemaCommands {
         @Override
         void run(SchemaCatalog catalog) {
             UpdateSet set = UpdateSet.parse(readText(file).getBytes(StandardCharsets.UTF_8));
-            UpdateSet.Plan plan = dryRun ? set.plan(catalog) : set.apply(catalog);
+            UpdateSet.UpdatePlan plan = dryRun ? set.plan(catalog) : set.apply(catalog);
             if (!plan.conflicts().isEmpty()) {
                 throw new CommandException("nothing was changed, because of "
                         + count(plan.conflicts().size(), "conflict") + ":\n  " + String.join("\n  ", plan.conflicts()));

@@ -6,7 +6,6 @@ import dev.landfall.cli.verify.LandingCheck;
 import dev.landfall.cli.verify.TableReport;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Stores;
-import dev.landfall.store.s3.S3Settings;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,7 +50,7 @@ final class VerifyCommand extends Subcommand {
 
     private ObjectStore open() {
         try {
-            return Stores.open(storeUrl(target), S3Settings.of(settings()));
+            return Stores.open(storeUrl(target), settings());
         } catch (IllegalArgumentException e) {
             throw wrongUsage("TARGET: " + e.getMessage());
         }

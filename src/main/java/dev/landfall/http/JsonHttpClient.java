@@ -1,11 +1,9 @@
 package dev.landfall.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.landfall.base.Limits;
-import dev.landfall.registry.RegistryException;
-import dev.landfall.registry.RegistrySettings;
-import dev.landfall.registry.catalog.CatalogJson;
+import dev.landfall.base.SettingValues;
+import dev.landfall.json.JsonTrees;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -16,6 +14,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.Map;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
@@ -27,8 +26,8 @@ public final class JsonHttpClient {
     private static final int MAX_REPLY_BYTES = 4 * Limits.SCHEMA_CHARS;
 
     /** @param body missing if it is not JSON */
-    public record Reply(int status, JsonNode body) {
-        public boolean mayPass() {
+    public record HttpReply(int status, JsonNode body) {
+        public boolean isRetryable() {
             return status == 408 || status == 429 || status >= 500;
         }
     }
@@ -39,17 +38,18 @@ public final class JsonHttpClient {
     private final @Nullable SSLSocketFactory sockets;
     private final boolean anyHostName;
 
-    public JsonHttpClient(RegistrySettings settings) {
-        connectMillis = settings.config().getInt("http.connect.timeout.ms");
-        readMillis = settings.config().getInt("http.read.timeout.ms");
+    /** @param tlsPrefix what the keys of the TLS settings start with, up to {@code truststore.location} and the like */
+public JsonHttpClient(SettingValues settings, String tlsPrefix) {
+        connectMillis = settings.getInt("http.connect.timeout.ms");
+        readMillis = settings.getInt("http.read.timeout.ms");
         String host = settings.text("proxy.host");
-        int port = settings.config().getInt("proxy.port");
+        int port = settings.getInt("proxy.port");
         if (!host.isEmpty() && port <= 0) {
             throw new ConfigException("proxy.port must be set, because proxy.host is");
         }
         proxy = host.isEmpty() ? null : new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(host, port));
-        sockets = TlsSockets.sockets(settings);
-        String identification = settings.text(RegistrySettings.SSL + "endpoint.identification.algorithm");
+        sockets = TlsSockets.sockets(settings, tlsPrefix);
+        String identification = settings.text(tlsPrefix + "endpoint.identification.algorithm");
         anyHostName = identification.isEmpty() || identification.equalsIgnoreCase("none");
     }
 
@@ -67,7 +67,7 @@ public final class JsonHttpClient {
     }
 
     /** Sends a POST if there is a body, else a GET. */
-    public Reply send(String url, Map<String, String> headers, @Nullable String body) throws IOException {
+    public HttpReply send(String url, Map<String, String> headers, @Nullable String body) throws IOException {
         URL target = URI.create(url).toURL();
         HttpURLConnection connection =
                 (HttpURLConnection) (proxy == null ? target.openConnection() : target.openConnection(proxy));
@@ -86,7 +86,7 @@ public final class JsonHttpClient {
         try {
             headers.forEach(connection::setRequestProperty);
         } catch (IllegalArgumentException quotesTheSecret) {
-            throw RegistryException.misconfigured("a token or request header holds a line break; remove it");
+            throw new HttpException("a token or request header holds a line break; remove it", null, false);
         }
         if (body != null) {
             connection.setDoOutput(true);
@@ -96,8 +96,12 @@ public final class JsonHttpClient {
         }
         int status = connection.getResponseCode();
         try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-            JsonNode json = in == null ? null : CatalogJson.parseOrNull(in.readNBytes(MAX_REPLY_BYTES));
-            return new Reply(status, json == null ? MissingNode.getInstance() : json);
-        }
+            return new HttpReply(status, JsonTrees.parseOrMissing(in == null ? new byte[0] : in.readNBytes(MAX_REPLY_BYTES)));
+}
+    }
+
+    /** The value of an {@code Authorization} header for {@code user:password}. */
+    public static String basicAuthorization(String login) {
+        return "Basic " + Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8));
     }
 }

@@ -1,8 +1,6 @@
 package dev.landfall.http;
 
-import static dev.landfall.registry.RegistrySettings.SSL;
-
-import dev.landfall.registry.RegistrySettings;
+import dev.landfall.base.SettingValues;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,18 +31,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the TLS client that {@code schema.registry.ssl.*} describes. Kafka's own builder is not public API. */
 final class TlsSockets {
-    private final RegistrySettings settings;
+    private final SettingValues settings;
+private final String prefix;
 
-    private TlsSockets(RegistrySettings settings) {
-        this.settings = settings;
+    private TlsSockets(SettingValues settings, String prefix) {
+this.settings = settings;
+this.prefix = prefix;
     }
 
     /** Null if no such setting is given, so that the JVM's defaults apply. */
-    static @Nullable SSLSocketFactory sockets(RegistrySettings settings) {
-        if (settings.config().originalsWithPrefix(SSL).isEmpty()) {
+    static @Nullable SSLSocketFactory sockets(SettingValues settings, String prefix) {
+        if (settings.originalsWithPrefix(prefix).isEmpty()) {
             return null;
         }
-        TlsSockets tls = new TlsSockets(settings);
+        TlsSockets tls = new TlsSockets(settings, prefix);
         String stage = "keystore.*";
         try {
             KeyManager[] keys = tls.keyManagers();
@@ -57,7 +57,7 @@ final class TlsSockets {
             context.init(keys, trust, null);
             return context.getSocketFactory();
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-            throw new ConfigException("Cannot use " + SSL + stage + "; check the location, type and password: " + e);
+            throw new ConfigException("Cannot use " + prefix + stage + "; check the location, type and password: " + e);
         }
     }
 
@@ -66,7 +66,7 @@ final class TlsSockets {
         if (pem.isEmpty() && get("keystore.location").isEmpty()) {
             return null;
         }
-        char[] password = get(get("key.password").isEmpty() ? "keystore.password" : "key.password")
+        char[] password = get("key.password", get("keystore.password"))
                 .toCharArray();
         KeyStore store = pem.isEmpty() ? load("keystore") : emptyStore();
         if (!pem.isEmpty()) {
@@ -74,10 +74,8 @@ final class TlsSockets {
             KeyFactory keys = KeyFactory.getInstance(chain[0].getPublicKey().getAlgorithm());
             store.setKeyEntry("client", keys.generatePrivate(privateKey(pem, password)), password, chain);
         }
-        String algorithm = get("keymanager.algorithm");
-        KeyManagerFactory factory = KeyManagerFactory.getInstance(
-                algorithm.isEmpty() ? KeyManagerFactory.getDefaultAlgorithm() : algorithm);
-        factory.init(store, password);
+        KeyManagerFactory factory = KeyManagerFactory.getInstance(get("keymanager.algorithm", KeyManagerFactory.getDefaultAlgorithm()));
+factory.init(store, password);
         return factory.getKeyManagers();
     }
 
@@ -92,10 +90,8 @@ final class TlsSockets {
                 store.setCertificateEntry("trusted-" + store.size(), certificate);
             }
         }
-        String algorithm = get("trustmanager.algorithm");
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(
-                algorithm.isEmpty() ? TrustManagerFactory.getDefaultAlgorithm() : algorithm);
-        factory.init(store);
+        TrustManagerFactory factory = TrustManagerFactory.getInstance(get("trustmanager.algorithm", TrustManagerFactory.getDefaultAlgorithm()));
+factory.init(store);
         return factory.getTrustManagers();
     }
 
@@ -162,6 +158,10 @@ final class TlsSockets {
     }
 
     private String get(String key) {
-        return settings.text(SSL + key);
+        return settings.text(prefix + key);
     }
+
+    private String get(String key, String fallback) {
+return get(key).isEmpty() ? fallback : get(key);
+}
 }

@@ -4,19 +4,17 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 
+import dev.landfall.base.SettingValues;
 import dev.landfall.base.SettingsBuilder;
+import dev.landfall.http.OAuthTokens;
 import dev.landfall.store.s3.S3Settings;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.common.config.types.Password;
 
 /** The settings that say which registry to use and how to reach it. */
-public final class RegistrySettings {
+public final class RegistrySettings extends SettingValues {
     public static final String URL = "schema.registry.url";
     public static final String CATALOG_URL = "schema.catalog.url";
     public static final String NAME = "schema.registry.name";
@@ -24,7 +22,7 @@ public final class RegistrySettings {
     public static final String NORMALIZE = "normalize.schemas";
     public static final String BASIC_SOURCE = "basic.auth.credentials.source";
     public static final String USER_INFO = "basic.auth.user.info";
-    public static final String BEARER = "bearer.auth.";
+    public static final String BEARER = OAuthTokens.BEARER;
     public static final String BEARER_SOURCE = BEARER + "credentials.source";
     public static final String SSL = "schema.registry.ssl.";
 
@@ -32,16 +30,21 @@ public final class RegistrySettings {
     private static final List<String> MAY_BE_PREFIXED = List.of("basic.", "bearer.", "proxy.", "http.", "request.");
     private static final ConfigDef DEFINITION = define(new ConfigDef());
 
-    private final AbstractConfig config;
+
 
     public RegistrySettings(Map<String, ?> settings) {
+super(DEFINITION, withoutOptionalPrefix(settings));
+}
+
+/** Confluent's clients also take keys such as {@code schema.registry.basic.auth.user.info}, and prefer them. */
+private static Map<String, Object> withoutOptionalPrefix(Map<String, ?> settings) {
         Map<String, Object> all = new HashMap<>(settings);
         settings.forEach((key, value) -> {
             if (MAY_BE_PREFIXED.stream().anyMatch(start -> key.startsWith(OPTIONAL_PREFIX + start))) {
                 all.put(key.substring(OPTIONAL_PREFIX.length()), value);
             }
         });
-        config = new AbstractConfig(DEFINITION, all, false);
+        return all;
     }
 
     public static ConfigDef define(ConfigDef definition) {
@@ -128,28 +131,11 @@ public final class RegistrySettings {
                 .doc("If empty or `none`, the registry's host name is not checked against its certificate.");
     }
 
-    /** A string or password setting; empty if it is not set. */
-    public String text(String key) {
-        Object value = config.values().get(key);
-        return value instanceof Password password ? password.value() : value == null ? "" : value.toString();
-    }
 
-    public String required(String key, String because) {
-        if (text(key).isEmpty()) {
-            throw new ConfigException(key + " must be set, because " + because);
-        }
-        return text(key);
-    }
 
-    public String choice(String key, String... allowed) {
-        String value = text(key).toUpperCase(Locale.ROOT);
-        if (!value.isEmpty() && !List.of(allowed).contains(value)) {
-            throw new ConfigException(key, text(key), "it must be one of " + String.join(", ", allowed));
-        }
-        return value;
-    }
 
-    public AbstractConfig config() {
-        return config;
-    }
+
+
+
+
 }

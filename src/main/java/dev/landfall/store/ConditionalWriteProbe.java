@@ -1,6 +1,6 @@
 package dev.landfall.store;
 
-import dev.landfall.store.s3.S3Faults;
+import dev.landfall.store.StoreException.StoreReply;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,7 +42,7 @@ public final class ConditionalWriteProbe {
         try {
             return new ConditionalWriteProbe(store, key).conditionsHold();
         } catch (StoreException e) {
-            if (S3Faults.isNotImplemented(e)) {
+            if (e.reply() == StoreReply.NOT_IMPLEMENTED) {
                 return false;
             }
             throw e;
@@ -88,7 +88,7 @@ public final class ConditionalWriteProbe {
             } catch (StoreException e) {
                 boolean again = tries < TRIES_OF_A_STEP
                         && e.isRetryable()
-                        && (S3Faults.isDisconnect(e) || (S3Faults.isThrottled(e) && waitOutThrottling()));
+                        && (e.isDisconnect() || (e.reply() == StoreReply.THROTTLED && waitOutThrottling()));
                 if (!again) {
                     throw e;
                 }

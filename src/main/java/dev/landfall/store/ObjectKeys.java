@@ -2,6 +2,12 @@ package dev.landfall.store;
 
 /** What every store demands of a key, so that none can reach outside the root. */
 public final class ObjectKeys {
+    /** The folder of Landfall's own state, below a target's root. */
+    public static final String STATE_FOLDER = "_landfall/";
+
+    /** Where files wait until they are published. */
+    public static final String STAGING_FOLDER = STATE_FOLDER + "staging/";
+
     private ObjectKeys() {}
 
     public static String check(String key) {

@@ -37,6 +37,11 @@ public interface ObjectStore extends AutoCloseable {
     /** The root with no scheme and no final slash: {@code bucket/prefix} or an absolute path. */
     String location();
 
+    /** Throws unless a bucket can be listed or a folder can be written. Takes seconds at most and writes nothing. */
+    default void checkAccess() {
+        folders("");
+    }
+
     /** Reads a small object. Null means that there is no such key, never that the store could not tell. */
     @Nullable
     Versioned read(String key);

@@ -1,46 +1,54 @@
 package dev.landfall.store;
 
-import dev.landfall.store.local.LocalStore;
-import dev.landfall.store.s3.S3Settings;
-import dev.landfall.store.s3.S3Store;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
 
 /** Opens the store that a URL names: {@code s3://bucket/prefix}, {@code file:///dir} or an absolute path. */
 public final class Stores {
+    public static final String FILE_SCHEME = "file";
+    public static final String URL_FORMS = "Use s3://bucket/prefix, file:///dir or an absolute path.";
+
+    /** Names the plugin's own class loader, because a worker may call in under another. */
+    private static final List<StoreProvider> PROVIDERS = ServiceLoader.load(StoreProvider.class, Stores.class.getClassLoader())
+            .stream().map(ServiceLoader.Provider::get).toList();
+
     private Stores() {}
 
     /**
      * Does no I/O and creates nothing. A missing folder reads as empty, and the first write creates it.
      *
+     * @param settings each kind of store takes its own keys from these
      * @throws IllegalArgumentException as {@link #checkUrl} does
      */
-    public static ObjectStore open(String url, S3Settings settings) {
-        StoreUrl parsed = StoreUrl.parse(url);
-        if (parsed instanceof StoreUrl.Bucket bucket) {
-            return new S3Store(bucket, settings);
+    public static ObjectStore open(String url, Map<String, ?> settings) {
+        PROVIDERS.forEach(provider -> provider.checkSettings(settings));
+        String scheme = scheme(url);
+        for (StoreProvider provider : PROVIDERS) {
+            if (provider.scheme().equalsIgnoreCase(scheme)) {
+                return provider.open(url.strip(), settings);
+            }
         }
-        return new LocalStore(((StoreUrl.Folder) parsed).path());
+        throw new IllegalArgumentException(scheme.matches("(?i)https?")
+                ? "An HTTP address names no store. Put it in s3.endpoint, and use s3://bucket/prefix here."
+                : "The scheme '" + scheme + "' is not supported. " + URL_FORMS);
     }
 
     /** Throws an {@link IllegalArgumentException} that gives the cause and the fix, unless the URL names a store. */
     public static void checkUrl(String url) {
-        StoreUrl.parse(url);
+        open(url, Map.of()).close();
     }
 
-    public static boolean isS3(String url) {
-        return StoreUrl.isS3(url);
-    }
-
-    /**
-     * Throws a {@link StoreException} if a bucket cannot be listed or a folder cannot be written. Takes seconds at most
-     * and writes nothing.
-     */
-    public static void checkAccess(ObjectStore store) {
-        if (store instanceof S3Store s3) {
-            s3.checkAccess();
-        } else if (store instanceof LocalStore local) {
-            local.checkAccess();
-        } else {
-            store.folders("");
+    /** The scheme as it is written, or {@link #FILE_SCHEME} for a file URL or a plain path. */
+    public static String scheme(String text) {
+        String url = text.strip();
+        if (url.isEmpty()) {
+            throw new IllegalArgumentException("The location is empty. " + URL_FORMS);
         }
+        if (url.chars().anyMatch(Character::isISOControl)) {
+            throw new IllegalArgumentException("The location holds a control character. " + URL_FORMS);
+        }
+        int end = url.indexOf("://");
+        return end <= 0 || url.matches("(?is)(/|file:).*") ? FILE_SCHEME : url.substring(0, end);
     }
 }

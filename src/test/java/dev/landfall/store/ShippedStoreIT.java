@@ -3,7 +3,6 @@ package dev.landfall.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.store.s3.S3Settings;
 import dev.landfall.testing.Downloads;
 import dev.landfall.testing.S3Server;
 import dev.landfall.testing.Sandbox;
@@ -31,7 +30,7 @@ class ShippedStoreIT {
             for (int i = 1; i < arguments.length; i += 2) {
                 settings.put(arguments[i], arguments[i + 1]);
             }
-            try (ObjectStore store = Stores.open(arguments[0], S3Settings.of(settings))) {
+            try (ObjectStore store = Stores.open(arguments[0], settings)) {
                 store.compareAndSwap("a", null, new byte[1]);
             } catch (StoreException e) {
                 System.err.println(e.getMessage());

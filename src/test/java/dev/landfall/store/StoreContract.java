@@ -44,7 +44,7 @@ public abstract class StoreContract {
 
     @Test
     protected void anEmptyStoreHasNothing() {
-        Stores.checkAccess(store);
+        store.checkAccess();
         store.delete("a/b");
         assertThat(store.read("a/b")).isNull();
         assertThat(store.open("a/b")).isNull();

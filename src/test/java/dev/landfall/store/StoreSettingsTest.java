@@ -17,7 +17,7 @@ class StoreSettingsTest {
         "/data/50%/, /data/50%"
     })
     void aUrlGivesItsLocation(String url, String location) {
-        try (ObjectStore store = Stores.open(url, S3Settings.of(Map.of()))) {
+        try (ObjectStore store = Stores.open(url, Map.of())) {
             assertThat(store.location()).isEqualTo(location);
         }
     }

@@ -4,9 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistryException.Kind;
-import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.confluent.ConfluentRegistry;
-import dev.landfall.registry.confluent.ConfluentRegistry.Served;
+import dev.landfall.registry.confluent.ReferenceJson;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -19,53 +18,40 @@ import org.slf4j.LoggerFactory;
  * A Confluent registry whose answers are copied into a catalog, which answers in its place during an outage. The
  * registry is always asked first, and a catalog that fails never stops a message.
  */
-public final class MirroredRegistry implements SchemaRegistry {
+public final class MirroredRegistry extends ConfluentRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(MirroredRegistry.class);
 
-    private final ConfluentRegistry remote;
+
     private @Nullable SchemaCatalog catalog;
     private @Nullable RegistryFolder folder;
 
     /** Spares a second wait for a registry that has just failed. */
     private volatile boolean remoteIsDown;
 
-    public MirroredRegistry(ConfluentRegistry remote) {
-        this.remote = remote;
-    }
 
-    @Override
-    public String type() {
-        return remote.type();
-    }
+
+
 
     @Override
     public void configure(Map<String, ?> settings) {
-        remote.configure(settings);
+        super.configure(settings);
         catalog = SchemaCatalog.open(settings);
         folder = catalog.registry(settings, SchemaCatalog.CONFLUENT);
     }
 
-    @Override
-    public RegisteredSchema byId(int id, @Nullable String subject) {
-        return fetch(id, subject).toRead().schema();
-    }
 
-    @Override
-    public RegisteredSchema byIdToWrite(int id, @Nullable String subject) {
-        return fetch(id, subject).toWrite().schema();
-    }
+
+
 
     @Override
     public RegisteredSchema byGuid(UUID guid) {
-        return ask(
-                () -> {
-                    RegisteredSchema schema = remote.byGuid(guid);
-                    ObjectNode note =
-                            CatalogJson.withReferences(CatalogJson.document().put("schema", schema.text()), schema.references());
-                    copy(() -> folder().addNote(guidFile(guid), note));
-                    return schema;
-                },
-                () -> mirroredByGuid(folder(), guid));
+        return ask(() -> mirrorGuid(guid, super.byGuid(guid)), () -> mirroredByGuid(folder(), guid));
+    }
+
+    private RegisteredSchema mirrorGuid(UUID guid, RegisteredSchema schema) {
+        ObjectNode note = CatalogJson.FORMAT.create().put("schema", schema.text());
+        copy(() -> folder().addNote(guidFile(guid), ReferenceJson.write(note, schema.references())));
+        return schema;
     }
 
     static RegisteredSchema mirroredByGuid(RegistryFolder folder, UUID guid) {
@@ -74,22 +60,16 @@ public final class MirroredRegistry implements SchemaRegistry {
             folder.requireCatalog();
             throw RegistryException.notFound("the registry " + folder.name() + " has no schema with this GUID");
         }
-        return new RegisteredSchema(0, note.path("schema").asText(), CatalogJson.references(note));
+        return new RegisteredSchema(0, note.path("schema").asText(), ReferenceJson.read(note));
     }
 
-    @Override
-    public SubjectVersion version(String subject, int version) {
-        return fetch(subject, version).toRead().in(subject);
-    }
 
-    @Override
-    public SubjectVersion latestToWrite(String subject) {
-        return fetch(subject, LATEST).toWrite().in(subject);
-    }
+
+
 
     @Override
     public @Nullable Integer versionOf(int id, String subject) {
-        Integer version = remoteIsDown ? null : remote.versionOf(id, subject);
+        Integer version = remoteIsDown ? null : super.versionOf(id, subject);
         try {
             if (version == null) {
                 return folder().versionOf(id, subject);
@@ -105,12 +85,12 @@ public final class MirroredRegistry implements SchemaRegistry {
 
     @Override
     public int register(String subject, String schema) {
-        return mirrorWritten(remote.register(subject, schema), subject);
+        return mirrorWritten(super.register(subject, schema), subject);
     }
 
     @Override
     public int lookUp(String subject, String schema) {
-        return mirrorWritten(remote.lookUp(subject, schema), subject);
+        return mirrorWritten(super.lookUp(subject, schema), subject);
     }
 
     @Override
@@ -129,61 +109,52 @@ public final class MirroredRegistry implements SchemaRegistry {
         return id;
     }
 
-    private Served fetch(int id, @Nullable String subject) {
-        return ask(
-                () -> {
-                    Served served = remote.fetch(id, subject);
-                    mirror(served);
-                    return served;
-                },
-                () -> trusted(folder().get(id), 0));
+    @Override
+    public FetchedSchema fetch(int id, @Nullable String subject) {
+        return ask(() -> mirror(super.fetch(id, subject), null), () -> fromCatalog(folder().get(id), 0));
     }
 
-    private Served fetch(String subject, int version) {
-        return ask(
-                () -> {
-                    Served served = remote.fetch(subject, version);
-                    if (mirror(served)) {
-                        copy(() -> folder().addVersion(
-                                        subject,
-                                        served.version(),
-                                        served.schema().id()));
-                    }
-                    return served;
-                },
-                () -> {
-                    SubjectVersion found = folder().version(subject, version);
-                    return trusted(found.schema(), found.version());
-                });
+    @Override
+    public FetchedSchema fetch(String subject, int version) {
+        return ask(() -> mirror(super.fetch(subject, version), subject), () -> {
+            SubjectVersion found = folder().version(subject, version);
+            return fromCatalog(found.schema(), found.version());
+        });
     }
 
-    /** False for a schema with a rule for readers. That is never copied, so a catalog's reader need not look for rules. */
-    private boolean mirror(Served served) {
-        if (served.transforms().onRead() != null) {
-            return false;
+    /**
+     * Copies a schema, and its version in {@code subject} if that is given. A schema with a rule for readers is never
+     * copied, so whoever reads from a catalog need not look for such rules.
+     */
+    private FetchedSchema mirror(FetchedSchema fetched, @Nullable String subject) {
+        if (fetched.rules().onRead() != null) {
+            return fetched;
         }
-        RegisteredSchema schema = served.schema();
+        RegisteredSchema schema = fetched.schema();
         copy(() -> {
             SchemaImporter.declareImported(folder());
             try {
-                folder().keep(schema, served.transforms().onWrite());
+                folder().keep(schema, fetched.rules().onWrite());
             } catch (RegistryException e) {
                 if (e.kind() == Kind.REFUSED) {
-                    folder().addNote(conflictFile(schema.id()), CatalogJson.document().put("schema", schema.text()));
+                    folder().addNote(conflictFile(schema.id()), CatalogJson.FORMAT.create().put("schema", schema.text()));
                 }
                 throw e;
             }
         });
-        return true;
+        if (subject != null) {
+copy(() -> folder().addVersion(subject, fetched.version(), schema.id()));
+}
+return fetched;
     }
 
     /** An ID that has meant two schemas, as in two contexts or after a registry was rebuilt, is not guessed at. */
-    private Served trusted(RegisteredSchema schema, int version) {
+    private FetchedSchema fromCatalog(RegisteredSchema schema, int version) {
         if (folder().note(conflictFile(schema.id())) != null) {
             throw RegistryException.refused("the registry has served another schema under ID " + schema.id());
         }
         folder().parse(schema);
-        return new Served(schema, version, folder().transforms(schema.id()));
+        return new FetchedSchema(schema, version, folder().rules(schema.id()));
     }
 
     private <T> T ask(Supplier<T> fromRemote, Supplier<T> fromCatalog) {

@@ -1,13 +1,16 @@
 package dev.landfall.registry.catalog;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.base.BadValueException;
+import dev.landfall.json.JsonTrees;
 import dev.landfall.json.TextDecoder;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegisteredSchema.Reference;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.SchemaRegistry.SubjectVersion;
+import dev.landfall.registry.confluent.ReferenceJson;
 import dev.landfall.registry.confluent.TransformRules;
 import dev.landfall.store.ObjectStore;
 import java.net.URLDecoder;
@@ -48,7 +51,7 @@ public final class RegistryFolder {
     private static final String RULES_SUFFIX = ".rules.json";
 
     /** @param tracked whether an update set takes this registry's schemas */
-    public record Settings(String type, boolean tracked, Compatibility compatibility) {}
+    public record FolderSettings(String type, boolean tracked, Compatibility compatibility) {}
 
     private final SchemaCatalog catalog;
     private final String name;
@@ -62,18 +65,18 @@ public final class RegistryFolder {
         return name;
     }
 
-    public Settings settings() {
+    public FolderSettings settings() {
         ObjectNode file = catalog.readDocument(key(SETTINGS_FILE));
-        return settings(file == null ? CatalogJson.object() : file);
+        return settings(file == null ? JsonTrees.object() : file);
     }
 
     /** A folder made by hand has no settings file, so each setting has a default. */
-    Settings settings(ObjectNode file) {
+    FolderSettings settings(ObjectNode file) {
         String type = file.path("type")
                 .asText(name.equals(SchemaCatalog.CONFLUENT) ? SchemaCatalog.CONFLUENT : SchemaCatalog.STANDALONE);
         String mode = file.path("compatibility").asText("BACKWARD");
         try {
-            return new Settings(
+            return new FolderSettings(
                     type,
                     file.path("tracked").asBoolean(type.equals(SchemaCatalog.STANDALONE)),
                     Compatibility.valueOf(mode.toUpperCase(Locale.ROOT)));
@@ -84,13 +87,13 @@ public final class RegistryFolder {
     }
 
     /** Changes the settings that are not null, and keeps every other key of the file. */
-    public Settings change(@Nullable Boolean tracked, @Nullable Compatibility compatibility) {
+    public FolderSettings change(@Nullable Boolean tracked, @Nullable Compatibility compatibility) {
         while (true) {
             String key = key(SETTINGS_FILE);
             ObjectStore.Versioned stored = catalog.read(key);
-            ObjectNode file = CatalogJson.document();
+            ObjectNode file = CatalogJson.FORMAT.create();
             if (stored != null) {
-                file.setAll(CatalogJson.parseDocument(stored.content(), catalog.locate(key)));
+                file.setAll(CatalogJson.parse(stored.content(), catalog.locate(key)));
             }
             if (tracked != null) {
                 file.put("tracked", tracked);
@@ -98,7 +101,7 @@ public final class RegistryFolder {
             if (compatibility != null) {
                 file.put("compatibility", compatibility.name());
             }
-            Settings settings = settings(file);
+            FolderSettings settings = settings(file);
             if (catalog.replace(key, stored == null ? null : stored.version(), file.setAll(toJson(settings)))) {
                 return settings;
             }
@@ -106,14 +109,12 @@ public final class RegistryFolder {
     }
 
     /** Writes the settings file if there is none. */
-    void declare(Settings settings) {
-        if (catalog.readDocument(key(SETTINGS_FILE)) == null) {
-            catalog.create(key(SETTINGS_FILE), CatalogJson.bytes(CatalogJson.document().setAll(toJson(settings))));
-        }
-    }
+    void declare(FolderSettings settings) {
+addNote(SETTINGS_FILE, CatalogJson.FORMAT.create().setAll(toJson(settings)));
+}
 
-    static ObjectNode toJson(Settings settings) {
-        return CatalogJson.object()
+    static ObjectNode toJson(FolderSettings settings) {
+        return JsonTrees.object()
                 .put("type", settings.type())
                 .put("tracked", settings.tracked())
                 .put("compatibility", settings.compatibility().name());
@@ -142,8 +143,8 @@ public final class RegistryFolder {
         }
         ObjectNode references = catalog.readDocument(key(id + ".references.json"));
         try {
-            String text = TextDecoder.unwrapSchema(TextDecoder.decode(file.content()));
-            return new RegisteredSchema(id, text, references == null ? List.of() : CatalogJson.references(references));
+            String text = CatalogJson.unwrapSchema(TextDecoder.decode(file.content()));
+            return new RegisteredSchema(id, text, references == null ? List.of() : ReferenceJson.read(references));
         } catch (BadValueException e) {
             throw damaged(id, e);
         }
@@ -175,11 +176,11 @@ public final class RegistryFolder {
             }
             catalog.create(
                     key(schema.id() + ".references.json"),
-                    CatalogJson.bytes(CatalogJson.withReferences(CatalogJson.document(), schema.references())));
+                    JsonTrees.prettyBytes(ReferenceJson.write(CatalogJson.FORMAT.create(), schema.references())));
         }
-        var json = CatalogJson.parseOrNull(schema.text());
-        String text = json == null ? schema.text() : CatalogJson.pretty(json);
-        return catalog.create(key(schema.id() + ".avsc"), text.getBytes(StandardCharsets.UTF_8));
+        byte[] text = schema.text().getBytes(StandardCharsets.UTF_8);
+JsonNode json = JsonTrees.parseOrMissing(text);
+return catalog.create(key(schema.id() + ".avsc"), json.isMissingNode() ? text : JsonTrees.prettyBytes(json));
     }
 
     /**
@@ -193,7 +194,7 @@ public final class RegistryFolder {
             requireSame(schema, stored);
         }
         if (writeRule != null) {
-            addNote(schema.id() + RULES_SUFFIX, CatalogJson.document().put(TransformRules.WRITE_RULE, writeRule));
+            addNote(schema.id() + RULES_SUFFIX, CatalogJson.FORMAT.create().put(TransformRules.WRITE_RULE, writeRule));
         }
         boolean added = stored == null && add(schema);
         if (stored == null && !added) {
@@ -210,7 +211,7 @@ public final class RegistryFolder {
     }
 
     /** A catalog holds no schema with a rule for readers. */
-    TransformRules transforms(int id) {
+    TransformRules rules(int id) {
         ObjectNode rules = note(id + RULES_SUFFIX);
         return new TransformRules(
                 null, rules == null ? null : rules.path(TransformRules.WRITE_RULE).textValue());
@@ -242,7 +243,8 @@ public final class RegistryFolder {
 
     @Nullable
     Integer idOf(String subject, int version) {
-        return idIn(subjectFolder(subject) + version + ".json");
+        ObjectNode file = catalog.readDocument(subjectFolder(subject) + version + ".json");
+return file == null ? null : file.path("id").asInt();
     }
 
     SubjectVersion version(String subject, int version) {
@@ -274,16 +276,13 @@ public final class RegistryFolder {
         if (stored == null) {
             catalog.create(
                     subjectFolder(subject) + version + ".json",
-                    CatalogJson.bytes(CatalogJson.document().put("id", id)));
+                    JsonTrees.prettyBytes(CatalogJson.FORMAT.create().put("id", id)));
             stored = idOf(subject, version);
         }
         return stored != null && stored == id;
     }
 
-    private @Nullable Integer idIn(String key) {
-        ObjectNode file = catalog.readDocument(key);
-        return file == null ? null : file.path("id").asInt();
-    }
+
 
     /** Reads one of the files that a mirror or an import keeps beside the schemas. */
     @Nullable
@@ -293,7 +292,7 @@ public final class RegistryFolder {
 
     void addNote(String file, ObjectNode note) {
         if (note(file) == null) {
-            catalog.create(key(file), CatalogJson.bytes(note));
+            catalog.create(key(file), JsonTrees.prettyBytes(note));
         }
     }
 

@@ -2,17 +2,19 @@ package dev.landfall.registry.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.json.JsonTrees;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
+import dev.landfall.registry.confluent.ConfluentRegistry;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.StoreException;
 import dev.landfall.store.Stores;
-import dev.landfall.store.s3.S3Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigException;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** A folder or S3 prefix that holds named registries. Its methods, and theirs, throw {@link RegistryException}. */
 public final class SchemaCatalog implements AutoCloseable {
     public static final String STANDALONE = "standalone";
-    public static final String CONFLUENT = "confluent";
+    public static final String CONFLUENT = ConfluentRegistry.TYPE;
 
     private static final Pattern REGISTRY_NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
 
@@ -38,7 +40,7 @@ public final class SchemaCatalog implements AutoCloseable {
         RegistrySettings parsed = new RegistrySettings(settings);
         String url = parsed.required(RegistrySettings.CATALOG_URL, "the registry is a standalone one");
         try {
-            return new SchemaCatalog(Stores.open(url, S3Settings.from(parsed.config())), !Stores.isS3(url));
+            return new SchemaCatalog(Stores.open(url, parsed.values()), Stores.scheme(url).equals(Stores.FILE_SCHEME));
         } catch (IllegalArgumentException e) {
             throw new ConfigException("Invalid " + RegistrySettings.CATALOG_URL + ": " + e.getMessage());
         }
@@ -87,17 +89,13 @@ public final class SchemaCatalog implements AutoCloseable {
     }
 
     ObjectStore.@Nullable Versioned read(String key) {
-        try {
-            return store.read(key);
-        } catch (StoreException e) {
-            throw unreadable(e);
-        }
-    }
+return reading(() -> Optional.ofNullable(store.read(key))).orElse(null);
+}
 
     @Nullable
     ObjectNode readDocument(String key) {
         ObjectStore.Versioned file = read(key);
-        return file == null ? null : CatalogJson.parseDocument(file.content(), locate(key));
+        return file == null ? null : CatalogJson.parse(file.content(), locate(key));
     }
 
     /** The keys below a folder, relative to it. */
@@ -114,20 +112,18 @@ public final class SchemaCatalog implements AutoCloseable {
     }
 
     boolean replace(String key, @Nullable String version, JsonNode document) {
-        return writing(() -> store.compareAndSwap(key, version, CatalogJson.bytes(document)));
+        return writing(() -> store.compareAndSwap(key, version, JsonTrees.prettyBytes(document)));
     }
 
     private <T> T reading(Supplier<T> call) {
         try {
             return call.get();
         } catch (StoreException e) {
-            throw unreadable(e);
+            throw RegistryException.unavailable("cannot read the catalog: " + e.getMessage(), e);
         }
     }
 
-    private static RegistryException unreadable(StoreException e) {
-        return RegistryException.unavailable("cannot read the catalog: " + e.getMessage(), e);
-    }
+
 
     private static boolean writing(Supplier<Boolean> call) {
         try {

@@ -89,7 +89,7 @@ public final class SchemaCreator {
             return wantedId;
         }
         NavigableSet<Integer> ids = folder.ids();
-        SchemaIdentity wanted = sameness(schema);
+        SchemaIdentity wanted = identity(schema);
         int highest = ids.isEmpty() ? 0 : ids.last();
         Optional<Integer> known = find(schema, ids).or(() -> findMissedByListing(wanted, ids));
         if (known.isPresent()) {
@@ -113,7 +113,7 @@ public final class SchemaCreator {
     }
 
     private void prepareForNewId() {
-        RegistryFolder.Settings settings = folder.settings();
+        RegistryFolder.FolderSettings settings = folder.settings();
         if (!settings.type().equals(SchemaCatalog.STANDALONE)) {
             throw RegistryException.refused("the registry " + folder.name() + " holds imported schemas, whose IDs only"
                     + " their own registry may hand out; to go on without it, import them with --registry standalone");
@@ -122,7 +122,7 @@ public final class SchemaCreator {
     }
 
     private Optional<Integer> find(Schema schema, Iterable<Integer> ids) {
-        SchemaIdentity wanted = sameness(schema);
+        SchemaIdentity wanted = identity(schema);
         for (int id : ids) {
             if (holds(id, wanted)) {
                 return Optional.of(id);
@@ -141,7 +141,7 @@ public final class SchemaCreator {
         return wanted.equals(seen.get(id));
     }
 
-    private static SchemaIdentity sameness(Schema schema) {
+    private static SchemaIdentity identity(Schema schema) {
         return SchemaIdentity.of(new RegisteredSchema(0, schema.toString()));
     }
 }

@@ -3,6 +3,7 @@ package dev.landfall.registry.catalog;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.avro.SchemaParser;
 import dev.landfall.base.BadValueException;
+import dev.landfall.json.JsonTrees;
 import dev.landfall.registry.RegisteredSchema;
 import java.util.HashMap;
 import java.util.List;
@@ -16,8 +17,8 @@ record SchemaIdentity(Object content, List<RegisteredSchema.Reference> reference
 
     static SchemaIdentity of(RegisteredSchema schema) {
         String text = schema.references().isEmpty() ? normalized(schema.text()) : schema.text();
-        JsonNode json = CatalogJson.parseOrNull(text);
-        return new SchemaIdentity(json == null ? text : byValue(json), schema.references());
+        JsonNode json = JsonTrees.parseOrMissing(text);
+        return new SchemaIdentity(json.isMissingNode() ? text : byValue(json), schema.references());
     }
 
     private static String normalized(String text) {

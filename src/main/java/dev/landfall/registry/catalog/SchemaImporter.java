@@ -6,8 +6,8 @@ import dev.landfall.registry.RegisteredSchema.Reference;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.confluent.ConfluentRegistry;
-import dev.landfall.registry.confluent.ConfluentRegistry.Served;
-import dev.landfall.registry.confluent.ConfluentRegistry.Use;
+import dev.landfall.registry.confluent.ConfluentRegistry.FetchedSchema;
+import dev.landfall.registry.confluent.ConfluentRegistry.SchemaUse;
 import dev.landfall.registry.confluent.RegistryContext;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,7 +32,7 @@ public final class SchemaImporter {
     /** The context of a subject that names none. */
     private final RegistryContext urlContext;
 
-    private final Set<Use> visited = new HashSet<>();
+    private final Set<SchemaUse> visited = new HashSet<>();
     private final SortedSet<Integer> ids = new TreeSet<>();
     private int added;
 
@@ -40,28 +40,26 @@ public final class SchemaImporter {
         remote.configure(settings);
         this.folder = folder;
         urlContext = RegistryContext.ofUrl(new RegistrySettings(settings)
-                .config()
                 .getList(RegistrySettings.URL)
                 .get(0));
     }
 
     public void importVersion(String subject, int version) {
-        Served served = remote.fetch(subject, version);
-        store(served, urlContext.of(subject));
-        storeVersion(
-                RegistryContext.unqualified(subject), served.version(), served.schema().id());
+        FetchedSchema fetched = remote.fetch(subject, version);
+        store(fetched, urlContext.of(subject));
+        storeVersion(RegistryContext.unqualified(subject), fetched.version(), fetched.schema().id());
     }
 
     public void importId(int id) {
-        Served served = remote.fetch(id, null);
-        List<Use> uses = remote.uses(id, null);
-        List<Use> own = uses.stream().filter(use -> isOwn(use.subject())).toList();
+        FetchedSchema fetched = remote.fetch(id, null);
+        List<SchemaUse> uses = remote.uses(id, null);
+        List<SchemaUse> own = uses.stream().filter(use -> isOwn(use.subject())).toList();
         // The server looks in its other contexts for an ID that it lacks.
         if (own.isEmpty() && !uses.isEmpty()) {
             RegistryContext other = urlContext.of(uses.get(0).subject());
             throw RegistryException.refused("ID " + id + " is in " + other + "; " + howToImport(other));
         }
-        store(served, urlContext);
+        store(fetched, urlContext);
         own.forEach(use -> storeVersion(RegistryContext.unqualified(use.subject()), use.version(), id));
     }
 
@@ -74,20 +72,20 @@ public final class SchemaImporter {
      */
     public List<String> importAll(BiConsumer<Integer, Integer> progress) {
         List<String> subjects = remote.subjects(true);
-        Set<Use> live = new HashSet<>(remote.everyVersion(own(remote.subjects(false)), false));
-        List<Use> all = remote.everyVersion(own(subjects), true);
+        Set<SchemaUse> live = new HashSet<>(remote.everyVersion(own(remote.subjects(false)), false));
+        List<SchemaUse> all = remote.everyVersion(own(subjects), true);
         List<String> skipped = new ArrayList<>();
         int done = 0;
-        for (Use use : all) {
-            Served served = fetchOrSkip(use, skipped);
-            if (served != null) {
-                store(served, urlContext);
-            }
-            if (served != null && live.contains(use)) {
+        for (SchemaUse use : all) {
+            FetchedSchema fetched = fetchOrSkip(use, skipped);
+            if (fetched != null) {
+                store(fetched, urlContext);
+}
+if (fetched != null && live.contains(use)) {
                 storeVersion(
                         RegistryContext.unqualified(use.subject()),
                         use.version(),
-                        served.schema().id());
+                        fetched.schema().id());
             }
             progress.accept(++done, all.size());
         }
@@ -111,7 +109,7 @@ public final class SchemaImporter {
     /** The registry named standalone stays one, so that a team can leave its server behind and go on from its IDs. */
     static void declareImported(RegistryFolder folder) {
         boolean standalone = folder.name().equals(SchemaCatalog.STANDALONE);
-        folder.declare(new RegistryFolder.Settings(
+        folder.declare(new RegistryFolder.FolderSettings(
                 standalone ? SchemaCatalog.STANDALONE : SchemaCatalog.CONFLUENT, standalone, Compatibility.BACKWARD));
     }
 
@@ -127,13 +125,13 @@ public final class SchemaImporter {
         return "import it with --context " + context.name() + " and a --registry of its own";
     }
 
-    private @Nullable Served fetchOrSkip(Use use, List<String> skipped) {
-        Served served = null;
+    private @Nullable FetchedSchema fetchOrSkip(SchemaUse use, List<String> skipped) {
+        FetchedSchema fetched = null;
         try {
-            served = remote.fetch(use.subject(), use.version());
-            return served.toRead();
+            fetched = remote.fetch(use.subject(), use.version());
+            return fetched.toRead();
         } catch (RegistryException e) {
-            boolean hasReadRule = served != null;
+            boolean hasReadRule = fetched != null;
             if (!hasReadRule && e.kind() != RegistryException.Kind.REFUSED) {
                 throw e;
             }
@@ -142,8 +140,8 @@ public final class SchemaImporter {
         }
     }
 
-    private void store(Served served, RegistryContext context) {
-        RegisteredSchema schema = served.toRead().schema();
+    private void store(FetchedSchema fetched, RegistryContext context) {
+        RegisteredSchema schema = fetched.toRead().schema();
         if (schema.references().stream()
                 .allMatch(reference -> urlContext.of(reference.subject()).equals(context))) {
             schema.references().forEach(reference -> storeReferenced(reference, context));
@@ -154,16 +152,16 @@ public final class SchemaImporter {
             declareImported(folder);
             claimFor(context);
         }
-        added += folder.keep(schema, served.transforms().onWrite()) ? 1 : 0;
+        added += folder.keep(schema, fetched.rules().onWrite()) ? 1 : 0;
         ids.add(schema.id());
     }
 
     /** The subject keeps the reference's spelling, by which it is looked up. */
     private void storeReferenced(Reference reference, RegistryContext context) {
-        if (visited.add(new Use(reference.subject(), reference.version()))) {
-            Served served = remote.fetch(reference.subject(), reference.version());
-            store(served, context);
-            storeVersion(reference.subject(), served.version(), served.schema().id());
+        if (visited.add(new SchemaUse(reference.subject(), reference.version()))) {
+            FetchedSchema fetched = remote.fetch(reference.subject(), reference.version());
+            store(fetched, context);
+            storeVersion(reference.subject(), fetched.version(), fetched.schema().id());
         }
     }
 
@@ -176,7 +174,7 @@ public final class SchemaImporter {
     }
 
     private void claimFor(RegistryContext context) {
-        folder.addNote(CONTEXT_FILE, CatalogJson.document().put("context", context.name()));
+        folder.addNote(CONTEXT_FILE, CatalogJson.FORMAT.create().put("context", context.name()));
         ObjectNode claim = folder.note(CONTEXT_FILE);
         RegistryContext holder =
                 claim == null ? context : new RegistryContext(claim.path("context").asText());

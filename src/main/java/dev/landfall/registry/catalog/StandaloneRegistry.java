@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One registry of a catalog, with no server. */
 public final class StandaloneRegistry implements SchemaRegistry {
-    private record Opened(SchemaCatalog catalog, RegistryFolder folder, SchemaCreator creator) {}
+    private record OpenCatalog(SchemaCatalog catalog, RegistryFolder folder, SchemaCreator creator) {}
 
-    private @Nullable Opened opened;
+    private @Nullable OpenCatalog opened;
 
     @Override
     public String type() {
@@ -22,7 +22,7 @@ public final class StandaloneRegistry implements SchemaRegistry {
     public void configure(Map<String, ?> settings) {
         SchemaCatalog catalog = SchemaCatalog.open(settings);
         RegistryFolder folder = catalog.registry(settings, SchemaCatalog.STANDALONE);
-        opened = new Opened(catalog, folder, new SchemaCreator(folder));
+        opened = new OpenCatalog(catalog, folder, new SchemaCreator(folder));
     }
 
     @Override
@@ -88,11 +88,11 @@ public final class StandaloneRegistry implements SchemaRegistry {
     }
 
     private int writable(int id) {
-        opened().folder().transforms(id).requireWritable();
+        opened().folder().rules(id).requireWritable();
         return id;
     }
 
-    private Opened opened() {
+    private OpenCatalog opened() {
         return Objects.requireNonNull(opened, "configure was not called");
     }
 }

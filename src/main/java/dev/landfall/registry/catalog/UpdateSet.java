@@ -1,12 +1,16 @@
 package dev.landfall.registry.catalog;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.base.BadValueException;
+import dev.landfall.json.DocumentFormat;
+import dev.landfall.json.JsonTrees;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegisteredSchema.Reference;
 import dev.landfall.registry.RegistryException;
+import dev.landfall.registry.confluent.ReferenceJson;
 import dev.landfall.registry.confluent.TransformRules;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,17 +25,19 @@ import org.jspecify.annotations.Nullable;
 /** The schemas of a catalog's tracked registries, as one file that moves them to another environment. */
 public final class UpdateSet {
     /** What applying would do. If there is a conflict, it would do nothing. */
-    public record Plan(List<String> additions, List<String> conflicts) {}
+    public record UpdatePlan(List<String> additions, List<String> conflicts) {}
 
-    private record Version(String subject, int version, int id) {}
+    /** The components are the keys in the file. */
+private record VersionEntry(String subject, int version, int id) {}
 
-    private record Part(
+    /** One registry of the set. {@code writeRules} holds, by schema ID, the name of a rule that writers must run. */
+private record RegistryPart(
             String name,
             ObjectNode settings,
             SortedMap<Integer, RegisteredSchema> schemas,
             Map<Integer, String> writeRules,
-            List<Version> versions) {
-        Part(String name, ObjectNode settings) {
+            List<VersionEntry> versions) {
+        RegistryPart(String name, ObjectNode settings) {
             this(name, settings, new TreeMap<>(), new HashMap<>(), new ArrayList<>());
         }
 
@@ -51,25 +57,27 @@ public final class UpdateSet {
         }
     }
 
-    private final List<Part> parts;
+    private static final DocumentFormat FORMAT = new DocumentFormat(1);
 
-    private UpdateSet(List<Part> parts) {
+private final List<RegistryPart> parts;
+
+    private UpdateSet(List<RegistryPart> parts) {
         this.parts = parts;
     }
 
     public static UpdateSet of(SchemaCatalog catalog) {
-        List<Part> parts = new ArrayList<>();
+        List<RegistryPart> parts = new ArrayList<>();
         for (RegistryFolder folder : catalog.registries()) {
-            RegistryFolder.Settings settings = folder.settings();
+            RegistryFolder.FolderSettings settings = folder.settings();
             if (settings.tracked()) {
-                Part part = new Part(folder.name(), RegistryFolder.toJson(settings));
+                RegistryPart part = new RegistryPart(folder.name(), RegistryFolder.toJson(settings));
                 // Versions first: each is written after its schema, so none can name a schema that the set lacks.
                 folder.subjects()
                         .forEach((subject, versions) -> versions.forEach(
-                                (version, id) -> part.versions().add(new Version(subject, version, id))));
+                                (version, id) -> part.versions().add(new VersionEntry(subject, version, id))));
                 for (int id : folder.ids()) {
                     part.schemas().put(id, folder.get(id));
-                    part.noteWriteRule(id, folder.transforms(id).onWrite());
+                    part.noteWriteRule(id, folder.rules(id).onWrite());
                 }
                 check(part);
                 parts.add(part);
@@ -79,43 +87,40 @@ public final class UpdateSet {
     }
 
     public static UpdateSet parse(byte[] file) {
-        if (!(CatalogJson.parseOrNull(file) instanceof ObjectNode json)
-                || !json.path("registries").isArray()) {
+        JsonNode json = JsonTrees.parseOrMissing(file);
+if (!json.path("registries").isArray()) {
             throw RegistryException.refused("the file is not an update set; make one with landfall schema export");
         }
-        List<Part> parts = new ArrayList<>();
-        Set<String> names = new HashSet<>();
-        for (JsonNode registry : CatalogJson.parseDocument(file, "the update set").path("registries")) {
+        CatalogJson.requireReadable(FORMAT, json, "the update set");
+List<RegistryPart> parts = new ArrayList<>();
+Set<String> names = new HashSet<>();
+        for (JsonNode registry : json.path("registries")) {
             String name = registry.path("name").asText();
-            require(SchemaCatalog.isRegistryName(name) && names.add(name), "a registry's name is invalid or repeated");
-            Part part = new Part(name, (ObjectNode) registry);
+            require(SchemaCatalog.isRegistryName(name), "a registry's name is invalid");
+require(names.add(name), "the registry " + name + " is repeated");
+            RegistryPart part = new RegistryPart(name, (ObjectNode) registry);
             for (JsonNode schema : registry.path("schemas")) {
                 int id = positive(schema, "id");
-                var parsed = new RegisteredSchema(id, schema.path("schema").toString(), CatalogJson.references(schema));
+                var parsed = new RegisteredSchema(id, schema.path("schema").toString(), ReferenceJson.read(schema));
                 require(part.schemas().put(id, parsed) == null, name + " has ID " + id + " twice");
                 part.noteWriteRule(id, schema.path(TransformRules.WRITE_RULE).textValue());
             }
-            for (JsonNode version : registry.path("versions")) {
-                part.versions()
-                        .add(new Version(
-                                version.path("subject").asText(),
-                                positive(version, "version"),
-                                positive(version, "id")));
-            }
-            check(part);
+            for (JsonNode entry : registry.path("versions")) {
+String subject = entry.path("subject").asText();
+part.versions().add(new VersionEntry(subject, positive(entry, "version"), positive(entry, "id")));
+}
+check(part);
             parts.add(part);
         }
         return new UpdateSet(parts);
     }
 
-    private static void check(Part part) {
+    private static void check(RegistryPart part) {
         Set<Map.Entry<String, Integer>> seen = new HashSet<>();
-        for (Version version : part.versions()) {
-            require(
-                    part.schemas().containsKey(version.id())
-                            && seen.add(Map.entry(version.subject(), version.version())),
-                    describe(part, version) + " is repeated, or its schema is missing");
-        }
+        for (VersionEntry version : part.versions()) {
+            require(seen.add(Map.entry(version.subject(), version.version())), describe(part, version) + " is repeated");
+require(part.schemas().containsKey(version.id()), describe(part, version) + ": its schema is missing");
+}
         for (RegisteredSchema schema : part.schemas().values()) {
             try {
                 schema.parse(part::resolve);
@@ -141,9 +146,9 @@ public final class UpdateSet {
     }
 
     public byte[] toFile() {
-        ObjectNode file = CatalogJson.document();
+        ObjectNode file = FORMAT.create();
         ArrayNode registries = file.putArray("registries");
-        for (Part part : parts) {
+        for (RegistryPart part : parts) {
             ObjectNode registry =
                     registries.addObject().put("name", part.name()).setAll(part.settings());
             ArrayNode schemas = registry.putArray("schemas");
@@ -152,24 +157,20 @@ public final class UpdateSet {
                 if (part.writeRules().containsKey(schema.id())) {
                     entry.put(TransformRules.WRITE_RULE, part.writeRules().get(schema.id()));
                 }
-                CatalogJson.withReferences(entry, schema.references()).set("schema", CatalogJson.schemaTree(schema.text()));
+                ReferenceJson.write(entry, schema.references()).set("schema", schemaTree(schema.text()));
             }
-            ArrayNode versions = registry.putArray("versions");
-            part.versions()
-                    .forEach(v -> versions.addObject()
-                            .put("subject", v.subject())
-                            .put("version", v.version())
-                            .put("id", v.id()));
-        }
-        return CatalogJson.bytes(file);
+            registry.set("versions", JsonTrees.MAPPER.valueToTree(part.versions()));
+}
+        return JsonTrees.prettyBytes(file);
     }
 
-    public Plan plan(SchemaCatalog catalog) {
-        Plan plan = new Plan(new ArrayList<>(), new ArrayList<>());
-        for (Part part : parts) {
+    public UpdatePlan plan(SchemaCatalog catalog) {
+        UpdatePlan plan = new UpdatePlan(new ArrayList<>(), new ArrayList<>());
+        for (RegistryPart part : parts) {
             RegistryFolder folder = catalog.registry(part.name());
-            folder.settings();
-            folder.settings(part.settings());
+            // Both calls throw on settings that this release cannot use, before anything is changed.
+folder.settings();
+folder.settings(part.settings());
             for (RegisteredSchema schema : part.schemas().values()) {
                 RegisteredSchema stored = folder.find(schema.id());
                 if (stored == null) {
@@ -178,7 +179,7 @@ public final class UpdateSet {
                     plan.conflicts().add(part.name() + " ID " + schema.id() + " is another schema in the catalog");
                 }
             }
-            for (Version version : part.versions()) {
+            for (VersionEntry version : part.versions()) {
                 Integer stored = folder.idOf(version.subject(), version.version());
                 if (stored == null) {
                     plan.additions().add(describe(part, version));
@@ -193,18 +194,18 @@ public final class UpdateSet {
     }
 
     /** Carries out the plan if it has no conflict, and gives it. After an interruption, apply again. */
-    public Plan apply(SchemaCatalog catalog) {
-        Plan plan = plan(catalog);
+    public UpdatePlan apply(SchemaCatalog catalog) {
+        UpdatePlan plan = plan(catalog);
         if (!plan.conflicts().isEmpty()) {
             return plan;
         }
-        for (Part part : parts) {
+        for (RegistryPart part : parts) {
             RegistryFolder folder = catalog.registry(part.name());
             folder.declare(folder.settings(part.settings()));
             part.schemas()
                     .forEach((id, schema) ->
                             folder.keep(schema, part.writeRules().get(id)));
-            for (Version version : part.versions()) {
+            for (VersionEntry version : part.versions()) {
                 if (!folder.addVersion(version.subject(), version.version(), version.id())) {
                     throw RegistryException.refused(describe(part, version) + " was taken while the set was applied");
                 }
@@ -213,7 +214,15 @@ public final class UpdateSet {
         return plan;
     }
 
-    private static String describe(Part part, Version version) {
+    private static String describe(RegistryPart part, VersionEntry version) {
         return part.name() + " subject " + version.subject() + " version " + version.version();
+    }
+
+    private static JsonNode schemaTree(String text) {
+        try {
+            return JsonTrees.parseWithComments(text);
+        } catch (JsonProcessingException e) {
+            throw RegistryException.refused("a schema is not valid JSON");
+        }
     }
 }

@@ -10,7 +10,6 @@ import dev.landfall.http.OAuthTokens;
 import dev.landfall.registry.RegistrySettings;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -27,7 +26,7 @@ public final class AuthHeaders {
     private final @Nullable OAuthTokens tokens;
 
     AuthHeaders(RegistrySettings settings, JsonHttpClient http) {
-        settings.config()
+        settings
                 .originalsWithPrefix("request.header.")
                 .forEach((name, value) -> fixed.put(name, String.valueOf(value)));
         String basic = settings.choice(BASIC_SOURCE, "URL", "USER_INFO", "SASL_INHERIT");
@@ -41,7 +40,7 @@ public final class AuthHeaders {
             String login = basic.equals("USER_INFO")
                     ? settings.required(USER_INFO, because)
                     : jaasLogin(settings.required("sasl.jaas.config", because));
-            fixed.put(AUTHORIZATION, basic(login));
+            fixed.put(AUTHORIZATION, JsonHttpClient.basicAuthorization(login));
         }
         if (bearer.equals("STATIC_TOKEN")) {
             String token = settings.required(BEARER + "token", BEARER_SOURCE + " is STATIC_TOKEN");
@@ -51,12 +50,10 @@ public final class AuthHeaders {
             putIfSet("target-sr-cluster", settings.text(BEARER + "logical.cluster"));
             putIfSet("Confluent-Identity-Pool-Id", settings.text(BEARER + "identity.pool.id"));
         }
-        tokens = bearer.equals("OAUTHBEARER") ? new OAuthTokens(settings, http, System::nanoTime) : null;
+        tokens = bearer.equals("OAUTHBEARER") ? new OAuthTokens(settings, http) : null;
     }
 
-    public static String basic(String login) {
-        return "Basic " + Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8));
-    }
+
 
     /** @param urlLogin what the URL has before its {@code @}, still percent-encoded */
     Map<String, String> headers(@Nullable String urlLogin) {
@@ -65,7 +62,7 @@ public final class AuthHeaders {
             headers.put(AUTHORIZATION, "Bearer " + tokens.current());
         } else if (fromUrl && urlLogin != null) {
             String escaped = urlLogin.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25");
-            headers.put(AUTHORIZATION, basic(URLDecoder.decode(escaped, StandardCharsets.UTF_8)));
+            headers.put(AUTHORIZATION, JsonHttpClient.basicAuthorization(URLDecoder.decode(escaped, StandardCharsets.UTF_8)));
         }
         return headers;
     }

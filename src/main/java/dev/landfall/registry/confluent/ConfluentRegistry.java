@@ -1,14 +1,13 @@
 package dev.landfall.registry.confluent;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.json.JsonTrees;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegisteredSchema.Reference;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.SchemaRegistry.SubjectVersion;
-import dev.landfall.registry.catalog.CatalogJson;
-import dev.landfall.registry.catalog.SchemaCatalog;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -18,29 +17,34 @@ import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Confluent's Schema Registry, or anything with its REST API. Reading needs only GET. */
-public final class ConfluentRegistry implements SchemaRegistry {
+/**
+ * Confluent's Schema Registry, or anything with its REST API. Reading needs only GET. Every schema that is asked for by
+ * ID or by subject passes through a {@code fetch} method, which a subclass may override.
+ */
+public class ConfluentRegistry implements SchemaRegistry {
+public static final String TYPE = "confluent";
+
     private static final String WITH_DELETED = "?deleted=true";
 
     private @Nullable RestClient client;
     private String normalize = "";
 
     /** A subject and version that hold a schema. */
-    public record Use(String subject, int version) {}
+    public record SchemaUse(String subject, int version) {}
 
     /**
      * A schema with its rules, before they are checked.
      *
      * @param version 0 unless it was asked for by its subject
      */
-    public record Served(RegisteredSchema schema, int version, TransformRules transforms) {
-        public Served toRead() {
-            transforms.requireReadable();
+    public record FetchedSchema(RegisteredSchema schema, int version, TransformRules rules) {
+        public FetchedSchema toRead() {
+            rules.requireReadable();
             return this;
         }
 
-        public Served toWrite() {
-            transforms.requireWritable();
+        public FetchedSchema toWrite() {
+            rules.requireWritable();
             return this;
         }
 
@@ -51,14 +55,14 @@ public final class ConfluentRegistry implements SchemaRegistry {
 
     @Override
     public String type() {
-        return SchemaCatalog.CONFLUENT;
+        return TYPE;
     }
 
     @Override
     public void configure(Map<String, ?> settings) {
         RegistrySettings parsed = new RegistrySettings(settings);
         client = new RestClient(parsed);
-        normalize = parsed.config().getBoolean(RegistrySettings.NORMALIZE) ? "?normalize=true" : "";
+        normalize = parsed.getBoolean(RegistrySettings.NORMALIZE) ? "?normalize=true" : "";
     }
 
     @Override
@@ -75,7 +79,7 @@ public final class ConfluentRegistry implements SchemaRegistry {
     public RegisteredSchema byGuid(UUID guid) {
         try {
             JsonNode reply = getSchema("/schemas/guids/" + guid);
-            return served(reply.path("id").asInt(), 0, reply).toRead().schema();
+            return fetched(reply.path("id").asInt(), 0, reply).toRead().schema();
         } catch (RegistryException e) {
             // An older registry answers as it does to any wrong path, which cannot be told from a proxy's outage.
             throw e.kind() != RegistryException.Kind.UNAVAILABLE
@@ -97,11 +101,11 @@ public final class ConfluentRegistry implements SchemaRegistry {
         return fetch(subject, LATEST).toWrite().in(subject);
     }
 
-    public Served fetch(int id, @Nullable String subject) {
-        return served(id, 0, getSchema(idPath(id, subject)));
+    public FetchedSchema fetch(int id, @Nullable String subject) {
+        return fetched(id, 0, getSchema(idPath(id, subject)));
     }
 
-    public Served fetch(String subject, int version) {
+    public FetchedSchema fetch(String subject, int version) {
         String path = "/subjects/" + encode(subject) + "/versions/" + (version == LATEST ? "latest" : version);
         JsonNode reply;
         try {
@@ -113,7 +117,7 @@ public final class ConfluentRegistry implements SchemaRegistry {
             // Old messages and references still need a version that was soft-deleted.
             reply = getSchema(path + WITH_DELETED);
         }
-        return served(reply.path("id").asInt(), reply.path("version").asInt(version), reply);
+        return fetched(reply.path("id").asInt(), reply.path("version").asInt(version), reply);
     }
 
     @Override
@@ -121,17 +125,17 @@ public final class ConfluentRegistry implements SchemaRegistry {
         return uses(id, subject).stream()
                 .filter(use -> use.subject().equals(subject)
                         || RegistryContext.unqualified(use.subject()).equals(subject))
-                .map(Use::version)
+                .map(SchemaUse::version)
                 .max(Integer::compare)
                 .orElse(null);
     }
 
     /** Best effort: some registries lack the call, and some logins may not make it. */
-    public List<Use> uses(int id, @Nullable String subject) {
-        List<Use> uses = new ArrayList<>();
+    public List<SchemaUse> uses(int id, @Nullable String subject) {
+        List<SchemaUse> uses = new ArrayList<>();
         try {
             getList("/schemas/ids/" + id + "/versions" + subjectQuery(subject))
-                    .forEach(use -> uses.add(new Use(
+                    .forEach(use -> uses.add(new SchemaUse(
                             use.path("subject").asText(), use.path("version").asInt())));
             return uses;
         } catch (RegistryException e) {
@@ -157,12 +161,12 @@ public final class ConfluentRegistry implements SchemaRegistry {
                 .toList();
     }
 
-    public List<Use> everyVersion(List<String> subjects, boolean withDeleted) {
+    public List<SchemaUse> everyVersion(List<String> subjects, boolean withDeleted) {
         String query = withDeleted ? WITH_DELETED : "";
-        List<Use> all = new ArrayList<>();
+        List<SchemaUse> all = new ArrayList<>();
         for (String subject : subjects) {
             getList("/subjects/" + encode(subject) + "/versions" + query)
-                    .forEach(version -> all.add(new Use(subject, version.asInt())));
+                    .forEach(version -> all.add(new SchemaUse(subject, version.asInt())));
         }
         return all;
     }
@@ -178,7 +182,7 @@ public final class ConfluentRegistry implements SchemaRegistry {
     private int post(String path, String subject, String schema) {
         JsonNode reply = client().call(
                         path + normalize,
-                        CatalogJson.object().put("schema", schema),
+                        JsonTrees.object().put("schema", schema),
                         answer -> answer.path("id").isInt());
         int id = reply.get("id").intValue();
         TransformRules.in(reply.has("schema") || reply.has("ruleSet") ? reply : fetchBack(id, subject))
@@ -194,7 +198,7 @@ public final class ConfluentRegistry implements SchemaRegistry {
             if (e.isOutage()) {
                 throw e;
             }
-            return CatalogJson.object();
+            return JsonTrees.object();
         }
     }
 
@@ -202,17 +206,17 @@ public final class ConfluentRegistry implements SchemaRegistry {
         return Objects.requireNonNull(client, "configure was not called");
     }
 
-    private static Served served(int id, int version, JsonNode reply) {
+    private static FetchedSchema fetched(int id, int version, JsonNode reply) {
         String type = reply.path("schemaType").asText("AVRO");
         if (!type.equals("AVRO")) {
             throw RegistryException.refused("the schema is " + type + ", not Avro; use a converter for " + type);
         }
         String holder = reply.path("subject").asText();
-        List<Reference> references = CatalogJson.references(reply).stream()
+        List<Reference> references = ReferenceJson.read(reply).stream()
                 .map(reference -> new Reference(
                         reference.name(), RegistryContext.qualifiedLike(holder, reference.subject()), reference.version()))
                 .toList();
-        return new Served(
+        return new FetchedSchema(
                 new RegisteredSchema(id, reply.get("schema").asText(), references), version, TransformRules.in(reply));
     }
 

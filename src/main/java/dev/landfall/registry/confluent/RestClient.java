@@ -1,7 +1,9 @@
 package dev.landfall.registry.confluent;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.http.HttpException;
 import dev.landfall.http.JsonHttpClient;
+import dev.landfall.http.JsonHttpClient.HttpReply;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import java.io.IOException;
@@ -20,25 +22,25 @@ final class RestClient {
     private static final Pattern WITH_LOGIN = Pattern.compile("(\\w+://)(.*)@([^@]*)");
     private static final int MAX_REASON_CHARS = 1000;
 
-    private record Server(String url, @Nullable String login) {}
+    private record RegistryServer(String url, @Nullable String login) {}
 
-    private final List<Server> servers = new ArrayList<>();
+    private final List<RegistryServer> servers = new ArrayList<>();
     private final JsonHttpClient http;
     private final AuthHeaders login;
     private volatile int preferred;
 
     RestClient(RegistrySettings settings) {
-        for (String given : settings.config().getList(RegistrySettings.URL)) {
+        for (String given : settings.getList(RegistrySettings.URL)) {
             Matcher parts = WITH_LOGIN.matcher(given);
             boolean hasLogin = parts.matches();
             String url = (hasLogin ? parts.group(1) + parts.group(3) : given).replaceAll("/+$", "");
             JsonHttpClient.checkUrl(RegistrySettings.URL, url);
-            servers.add(new Server(url, hasLogin ? parts.group(2) : null));
+            servers.add(new RegistryServer(url, hasLogin ? parts.group(2) : null));
         }
         if (servers.isEmpty()) {
             throw new ConfigException(RegistrySettings.URL + " must be set for a Confluent registry");
         }
-        http = new JsonHttpClient(settings);
+        http = new JsonHttpClient(settings, RegistrySettings.SSL);
         login = new AuthHeaders(settings, http);
     }
 
@@ -64,8 +66,8 @@ final class RestClient {
         }
     }
 
-    private JsonNode ask(Server server, String path, @Nullable JsonNode body, Predicate<JsonNode> expected) {
-        JsonHttpClient.Reply reply = send(server, path, body);
+    private JsonNode ask(RegistryServer server, String path, @Nullable JsonNode body, Predicate<JsonNode> expected) {
+        HttpReply reply = send(server, path, body);
         if (reply.status() == 401 && login.renew()) {
             reply = send(server, path, body);
         }
@@ -82,8 +84,8 @@ final class RestClient {
         }
         int code = reply.body().path("error_code").asInt();
         // A registry's own code for what it lacks extends the status, as 40403 does. Plain 404 means a wrong path.
-        if (status / 100 != 4 || code == 0 || (status == 404 && code == 404) || reply.mayPass()) {
-            throw reply.mayPass()
+        if (status / 100 != 4 || code == 0 || (status == 404 && code == 404) || reply.isRetryable()) {
+            throw reply.isRetryable()
                     ? RegistryException.unavailable(answered, null)
                     : RegistryException.foreignReply(
                             answered + ", but not as a registry would; check " + RegistrySettings.URL);
@@ -95,16 +97,19 @@ final class RestClient {
         throw status == 404 ? RegistryException.notFound(message) : RegistryException.refused(message);
     }
 
-    private JsonHttpClient.Reply send(Server server, String path, @Nullable JsonNode body) {
-        Map<String, String> headers = login.headers(server.login());
-        headers.put("Accept", MEDIA_TYPE + ", application/json");
-        if (body != null) {
-            headers.put("Content-Type", MEDIA_TYPE);
-        }
+    private HttpReply send(RegistryServer server, String path, @Nullable JsonNode body) {
         try {
+            Map<String, String> headers = login.headers(server.login());
+            headers.put("Accept", MEDIA_TYPE + ", application/json");
+            if (body != null) {
+                headers.put("Content-Type", MEDIA_TYPE);
+            }
             return http.send(server.url() + path, headers, body == null ? null : body.toString());
         } catch (IOException e) {
             throw RegistryException.unavailable("cannot reach the registry " + server.url() + ": " + e, e);
+        } catch (HttpException e) {
+            String message = String.valueOf(e.getMessage());
+            throw e.isRetryable() ? RegistryException.unavailable(message, e.getCause()) : RegistryException.misconfigured(message);
         }
     }
 }

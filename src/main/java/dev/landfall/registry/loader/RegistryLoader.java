@@ -20,7 +20,7 @@ public final class RegistryLoader {
         boolean hasCatalog = !parsed.text(RegistrySettings.CATALOG_URL).isEmpty();
         String type = parsed.text(RegistrySettings.TYPE);
         if (type.isEmpty()) {
-            boolean hasUrl = !parsed.config().getList(RegistrySettings.URL).isEmpty();
+            boolean hasUrl = !parsed.getList(RegistrySettings.URL).isEmpty();
             if (!hasUrl && !hasCatalog) {
                 throw new ConfigException("Set " + RegistrySettings.URL + " to a schema registry, or "
                         + RegistrySettings.CATALOG_URL + " to a folder or S3 prefix of schemas");
@@ -29,7 +29,7 @@ public final class RegistryLoader {
         }
         SchemaRegistry found = find(type);
         SchemaRegistry registry =
-                hasCatalog && found instanceof ConfluentRegistry confluent ? new MirroredRegistry(confluent) : found;
+                hasCatalog && found .getClass() == ConfluentRegistry.class ? new MirroredRegistry() : found;
         registry.configure(settings);
         return registry;
     }

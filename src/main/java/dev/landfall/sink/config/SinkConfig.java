@@ -15,7 +15,6 @@ import dev.landfall.input.routing.TableSettings;
 import dev.landfall.spool.SpoolSpace;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Stores;
-import dev.landfall.store.s3.S3Settings;
 import dev.landfall.table.KafkaColumn;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -94,7 +93,7 @@ public final class SinkConfig extends AbstractConfig {
     }
 
     public ObjectStore openStore() {
-        return Stores.open(getString(SettingNames.TARGET_URL), S3Settings.from(this));
+        return Stores.open(getString(SettingNames.TARGET_URL), values());
     }
 
     public SpoolSpace newSpoolSpace() {

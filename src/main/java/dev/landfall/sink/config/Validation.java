@@ -2,7 +2,6 @@ package dev.landfall.sink.config;
 
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.StoreException;
-import dev.landfall.store.Stores;
 import dev.landfall.store.s3.S3Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,7 +84,7 @@ public final class Validation {
 
     private static void addUnreachable(SinkConfig config, Map<String, String> problems) {
         try (ObjectStore store = config.openStore()) {
-            Stores.checkAccess(store);
+            store.checkAccess();
         } catch (StoreException e) {
             problems.put(SettingNames.TARGET_URL, String.valueOf(e.getMessage()));
         }

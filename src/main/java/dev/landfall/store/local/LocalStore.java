@@ -1,5 +1,8 @@
 package dev.landfall.store.local;
 
+import static dev.landfall.store.ObjectKeys.STAGING_FOLDER;
+import static dev.landfall.store.ObjectKeys.STATE_FOLDER;
+
 import dev.landfall.base.Digests;
 import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
@@ -35,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  * where it must not overwrite, else a rename. A version is the content's hash.
  */
 public final class LocalStore implements ObjectStore {
-    private static final String STATE = "_landfall/";
-    private static final String STAGING = STATE + "staging/";
+
+
     private static final int FOLDER_RACES = 100;
 
     /** {@link Files#createLink}, which not every file system has. */
@@ -63,6 +66,7 @@ public final class LocalStore implements ObjectStore {
         return root.toString();
     }
 
+    @Override
     public void checkAccess() {
         Path nearest = work.path();
         while (!Files.exists(nearest, LinkOption.NOFOLLOW_LINKS) && nearest.getParent() != null) {
@@ -147,8 +151,8 @@ public final class LocalStore implements ObjectStore {
                 "write",
                 file,
                 () -> withTemp(new ByteArrayInputStream(content), file, temp -> {
-                    Link link = link(temp, file);
-                    return link == Link.UNSUPPORTED ? moveIfAbsent(temp, file) : link == Link.MADE;
+                    LinkResult link = link(temp, file);
+                    return link == LinkResult.UNSUPPORTED ? moveIfAbsent(temp, file) : link == LinkResult.MADE;
                 }));
     }
 
@@ -158,7 +162,7 @@ public final class LocalStore implements ObjectStore {
             return createIfAbsent(key, content, Attributes.STATE);
         }
         Path file = file(key);
-        Naming swap = temp -> work.locked(key, () -> {
+        NamingStep swap = temp -> work.locked(key, () -> {
             Versioned current = read(key);
             if (current == null || !current.version().equals(version)) {
                 return false;
@@ -197,8 +201,8 @@ public final class LocalStore implements ObjectStore {
                 throw LocalFaults.translate("delete", file, e);
             }
         }
-        if (key.startsWith(STATE)) {
-            Path keep = root.resolve(key.startsWith(STAGING) ? STAGING : STATE);
+        if (key.startsWith(STATE_FOLDER)) {
+            Path keep = root.resolve(key.startsWith(STAGING_FOLDER) ? STAGING_FOLDER : STATE_FOLDER);
             Path folder = DurableFolders.parent(file);
             while (!folder.equals(keep) && DurableFolders.removeIfEmpty(folder)) {
                 folder = DurableFolders.parent(folder);
@@ -209,19 +213,18 @@ public final class LocalStore implements ObjectStore {
     /** Whoever looks for a crash's uploads also clears the leftovers that no listing shows. */
     @Override
     public void listUnfinishedUploads(String folder, Consumer<Entry> visitor) {
-        attempt("list the uploads of", folder(folder), () -> {
-                    work.deleteAbandoned();
-                    DurableFolders.removeEmptyBelow(root.resolve(STAGING));
-                    return work.unfinished();
-                })
-                .stream()
-                .filter(upload -> upload.key().startsWith(folder))
+        List<WorkFolder.UnfinishedUpload> uploads = attempt("list the uploads of", folder(folder), () -> {
+            work.deleteAbandoned();
+            DurableFolders.removeEmptyBelow(root.resolve(STAGING_FOLDER));
+            return work.unfinished();
+        });
+        uploads.stream().filter(upload -> upload.key().startsWith(folder))
                 .forEach(upload -> visitor.accept(new Entry(upload.key(), 0, upload.modifiedMillis())));
     }
 
     @Override
     public void abortUploads(String folder) {
-        for (WorkFolder.Unfinished upload : attempt("list the uploads of", folder(folder), work::unfinished)) {
+        for (WorkFolder.UnfinishedUpload upload : attempt("list the uploads of", folder(folder), work::unfinished)) {
             if (upload.key().startsWith(folder)) {
                 attempt("delete", upload.file(), () -> Files.deleteIfExists(upload.file()));
                 work.discard(upload.file());
@@ -237,13 +240,13 @@ public final class LocalStore implements ObjectStore {
         intoFolder(temp, target, () -> Files.move(temp, target, StandardCopyOption.ATOMIC_MOVE));
     }
 
-    private enum Link {
+    private enum LinkResult {
         MADE,
         NAME_TAKEN,
         UNSUPPORTED
     }
 
-    private interface Naming {
+    private interface NamingStep {
         boolean give(Path temp) throws IOException;
     }
 
@@ -251,18 +254,18 @@ public final class LocalStore implements ObjectStore {
         if (Files.notExists(source)) {
             throw new NoSuchFileException(source.toString());
         }
-        Link link = link(source, target);
-        if (link == Link.UNSUPPORTED) {
+        LinkResult link = link(source, target);
+        if (link == LinkResult.UNSUPPORTED) {
             try (InputStream in = Files.newInputStream(source)) {
                 return withTemp(in, target, temp -> moveIfAbsent(temp, target));
             }
         }
         DurableFolders.sync(DurableFolders.parent(target));
-        return link == Link.MADE;
+        return link == LinkResult.MADE;
     }
 
     /** Syncs the folder also when the name was taken: its writer may have died before it did so. */
-    private boolean withTemp(InputStream content, Path target, Naming naming) throws IOException {
+    private boolean withTemp(InputStream content, Path target, NamingStep naming) throws IOException {
         Path temp = work.newTemp();
         try {
             try (FileChannel out = FileChannel.open(temp, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
@@ -277,21 +280,21 @@ public final class LocalStore implements ObjectStore {
         }
     }
 
-    private Link link(Path source, Path target) throws IOException {
+    private LinkResult link(Path source, Path target) throws IOException {
         return intoFolder(source, target, () -> {
             try {
                 linker.link(target, source);
-                return Link.MADE;
+                return LinkResult.MADE;
             } catch (FileAlreadyExistsException e) {
                 if (Files.isDirectory(target)) {
                     throw e;
                 }
-                return Link.NAME_TAKEN;
+                return LinkResult.NAME_TAKEN;
             } catch (UnsupportedOperationException e) {
-                return Link.UNSUPPORTED;
+                return LinkResult.UNSUPPORTED;
             } catch (IOException e) {
                 if (LocalFaults.isLinkRefusal(e)) {
-                    return Link.UNSUPPORTED;
+                    return LinkResult.UNSUPPORTED;
                 }
                 throw e;
             }
@@ -311,7 +314,7 @@ public final class LocalStore implements ObjectStore {
     }
 
     /** An empty folder can be removed at any moment, by {@link #delete} or by a loader. Then it is made again. */
-    private static <T> T intoFolder(Path source, Path target, WorkFolder.Action<T> step) throws IOException {
+    private static <T> T intoFolder(Path source, Path target, WorkFolder.IoAction<T> step) throws IOException {
         for (int race = 0; ; race++) {
             try {
                 DurableFolders.create(DurableFolders.parent(target));
@@ -393,7 +396,7 @@ public final class LocalStore implements ObjectStore {
         return key;
     }
 
-    private static <T> T attempt(String action, Path path, WorkFolder.Action<T> step) {
+    private static <T> T attempt(String action, Path path, WorkFolder.IoAction<T> step) {
         try {
             return step.run();
         } catch (IOException e) {

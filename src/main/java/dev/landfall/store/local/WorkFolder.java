@@ -1,6 +1,7 @@
 package dev.landfall.store.local;
 
 import dev.landfall.base.Digests;
+import dev.landfall.store.ObjectKeys;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -24,7 +25,7 @@ import java.util.concurrent.locks.LockSupport;
  * other file left by a crash is deleted once it is old.
  */
 final class WorkFolder {
-    static final String KEY = "_landfall/.work";
+    static final String KEY = ObjectKeys.STATE_FOLDER + ".work";
 
     private static final String NOTE = ".key";
     private static final Duration LOCK_WAIT = Duration.ofSeconds(20);
@@ -33,11 +34,11 @@ final class WorkFolder {
     /** A note is written in one call, so one that is still not whole by then was left by a crash. */
     private static final Duration TORN_NOTE_AFTER = Duration.ofSeconds(10);
 
-    interface Action<T> {
+    interface IoAction<T> {
         T run() throws IOException;
     }
 
-    record Unfinished(String key, Path file, long modifiedMillis) {}
+    record UnfinishedUpload(String key, Path file, long modifiedMillis) {}
 
     private final Path folder;
     private final Path temps;
@@ -80,8 +81,8 @@ final class WorkFolder {
         noteOf(temp).toFile().delete();
     }
 
-    List<Unfinished> unfinished() throws IOException {
-        List<Unfinished> uploads = new ArrayList<>();
+    List<UnfinishedUpload> unfinished() throws IOException {
+        List<UnfinishedUpload> uploads = new ArrayList<>();
         for (Path note : DurableFolders.children(temps)) {
             String name = note.getFileName().toString();
             if (name.endsWith(NOTE)) {
@@ -90,7 +91,7 @@ final class WorkFolder {
                     String line = new String(Files.readAllBytes(note), StandardCharsets.UTF_8);
                     long started = Files.getLastModifiedTime(note).toMillis();
                     if (line.endsWith("\n")) {
-                        uploads.add(new Unfinished(line.substring(0, line.length() - 1), file, started));
+                        uploads.add(new UnfinishedUpload(line.substring(0, line.length() - 1), file, started));
                     }
                 } catch (NoSuchFileException finishedMeanwhile) {
                     continue;
@@ -120,7 +121,7 @@ final class WorkFolder {
      * JVM may have the file open. An interned string is the one monitor that all class loaders share; it is made from
      * the folder's identity because a folder can have several paths.
      */
-    <T> T locked(String name, Action<T> action) throws IOException {
+    <T> T locked(String name, IoAction<T> action) throws IOException {
         long deadline = System.nanoTime() + LOCK_WAIT.toNanos();
         prepare(locks);
         Path file = locks.resolve(Digests.sha256Hex(name.getBytes(StandardCharsets.UTF_8)));

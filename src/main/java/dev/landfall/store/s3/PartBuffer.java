@@ -3,6 +3,7 @@ package dev.landfall.store.s3;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -37,6 +38,11 @@ final class PartBuffer {
         for (int start = 0; start < size; start += BLOCK) {
             visitor.accept(blocks.get(start / BLOCK), Math.min(BLOCK, size - start));
         }
+    }
+
+    MessageDigest update(MessageDigest digest) {
+        forEachBlock((block, length) -> digest.update(block, 0, length));
+        return digest;
     }
 
     /** A view that the SDK can read again for a retry. */

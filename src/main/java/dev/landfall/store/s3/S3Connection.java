@@ -1,5 +1,7 @@
 package dev.landfall.store.s3;
 
+import static dev.landfall.store.StoreException.cause;
+
 import dev.landfall.store.StoreException;
 import java.net.URI;
 import java.nio.file.FileSystemException;
@@ -111,7 +113,7 @@ final class S3Connection implements AutoCloseable {
         S3ClientBuilder builder = S3Client.builder()
                 .region(region)
                 .httpClient(http)
-                .credentialsProvider(new Explained(credentials(region, http)))
+                .credentialsProvider(new ExplainingCredentials(credentials(region, http)))
                 .overrideConfiguration(limits(S3_CALL_TIMEOUT))
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
@@ -228,11 +230,11 @@ final class S3Connection implements AutoCloseable {
     }
 
     /** Finding no credentials is a mistake in the set-up at first, and an outage once there have been some. */
-    private static final class Explained implements AwsCredentialsProvider {
+    private static final class ExplainingCredentials implements AwsCredentialsProvider {
         private final AwsCredentialsProvider source;
         private volatile boolean everFound;
 
-        Explained(AwsCredentialsProvider source) {
+        ExplainingCredentials(AwsCredentialsProvider source) {
             this.source = source;
         }
 
@@ -245,8 +247,8 @@ final class S3Connection implements AutoCloseable {
             } catch (RuntimeException e) {
                 String message = String.valueOf(e.getMessage());
                 boolean none = message.contains("Unable to load credentials")
-                        || S3Faults.cause(e, FileSystemException.class) != null;
-                if (none && !everFound && S3Faults.cause(e, AwsServiceException.class) == null) {
+                        || cause(e, FileSystemException.class) != null;
+                if (none && !everFound && cause(e, AwsServiceException.class) == null) {
                     throw StoreException.permanent(
                             "No AWS credentials were found. Set s3.access.key.id and"
                                     + " s3.secret.access.key, or give the process a role. (" + message + ")",

@@ -1,14 +1,16 @@
 package dev.landfall.store.s3;
 
+import static dev.landfall.store.StoreException.cause;
+
 import dev.landfall.store.StoreException;
-import java.io.IOException;
-import java.io.InterruptedIOException;
+import dev.landfall.store.StoreException.StoreReply;
 import java.security.cert.CertificateException;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Tells the faults of S3 and STS that need an operator from those that may pass. */
 public final class S3Faults {
@@ -52,28 +54,26 @@ public final class S3Faults {
             return StoreException.retryable(start + e.getMessage(), e);
         }
         String advice = advice(reply);
-        return advice == null
-                ? StoreException.retryable(start + describe(reply), e)
-                : StoreException.permanent(start + advice + " (" + describe(reply) + ")", e);
+        StoreReply said = isNotImplemented(reply) ? StoreReply.NOT_IMPLEMENTED : reply.isThrottlingException() ? StoreReply.THROTTLED : StoreReply.OTHER;
+        String detail = advice == null ? describe(reply) : advice + " (" + describe(reply) + ")";
+        return new StoreException(start + detail, e, advice == null, said);
     }
 
-    static boolean isNoSuchKey(AwsServiceException e) {
-        return code(e).equals("NoSuchKey");
+    static boolean hasCode(RuntimeException e, String code) {
+        return e instanceof S3Exception reply && code(reply).equals(code);
     }
 
-    static boolean isConditionFailed(AwsServiceException e) {
-        return e.statusCode() == 412 || code(e).equals("PreconditionFailed");
+    static boolean isNoSuchKey(RuntimeException e) {
+        return hasCode(e, "NoSuchKey");
     }
 
-    public static boolean isThrottled(RuntimeException e) {
-        AwsServiceException reply = cause(e, AwsServiceException.class);
-        return reply != null && reply.isThrottlingException();
+    static boolean isConditionFailed(RuntimeException e) {
+        return (e instanceof S3Exception reply && reply.statusCode() == 412) || hasCode(e, "PreconditionFailed");
     }
 
-    /** Whether the connection was refused or closed, as opposed to a timeout. */
-    public static boolean isDisconnect(RuntimeException e) {
-        return cause(e, IOException.class) != null && cause(e, InterruptedIOException.class) == null;
-    }
+
+
+
 
     public static boolean isNotImplemented(RuntimeException e) {
         AwsServiceException reply = cause(e, AwsServiceException.class);
@@ -85,14 +85,7 @@ public final class S3Faults {
         return details == null ? "" : Objects.requireNonNullElse(details.errorCode(), "");
     }
 
-    static <T extends Throwable> @Nullable T cause(Throwable e, Class<T> type) {
-        for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-            if (type.isInstance(cause)) {
-                return type.cast(cause);
-            }
-        }
-        return null;
-    }
+
 
     /** The cause and the fix, or null if waiting may help. */
     private static @Nullable String advice(AwsServiceException e) {

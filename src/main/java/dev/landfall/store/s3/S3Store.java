@@ -4,7 +4,6 @@ import dev.landfall.base.Digests;
 import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.StoreException;
-import dev.landfall.store.StoreUrl;
 import dev.landfall.store.Upload;
 import java.io.IOException;
 import java.time.Duration;
@@ -49,14 +48,15 @@ public final class S3Store implements ObjectStore {
     private volatile boolean conditionalCopy;
     private volatile EtagForm etagForm;
 
-    public S3Store(StoreUrl.Bucket root, S3Settings settings) {
-        this(root, settings, settings.text(S3Settings.ENDPOINT) == null && !S3Connection.hasAmbientEndpoint());
-    }
 
-    /** @param amazon whether the server is known to have conditional copy and the newer checksums */
-    S3Store(StoreUrl.Bucket root, S3Settings settings, boolean amazon) {
-        this.bucket = root.name();
-        this.prefix = root.prefix();
+
+    /**
+     * @param prefix empty, or ending in a slash
+     * @param amazon whether the server is known to have conditional copy and the newer checksums
+     */
+    S3Store(String bucket, String prefix, S3Settings settings, boolean amazon) {
+this.bucket = bucket;
+this.prefix = prefix;
         this.settings = settings;
         this.connection = new S3Connection(settings);
         this.amazon = amazon;
@@ -70,6 +70,7 @@ public final class S3Store implements ObjectStore {
     }
 
     /** Lists, because a HEAD's reply names no cause and a policy may allow only the prefix. */
+    @Override
     public void checkAccess() {
         call(
                 "list",
@@ -100,7 +101,7 @@ public final class S3Store implements ObjectStore {
                             .getObject(request -> request.bucket(bucket).key(path)),
                     url(path));
         } catch (RuntimeException e) {
-            if (e instanceof S3Exception reply && S3Faults.isNoSuchKey(reply)) {
+            if (S3Faults.isNoSuchKey(e)) {
                 return null;
             }
             throw S3Faults.translate("read " + url(path), e);
@@ -177,15 +178,12 @@ public final class S3Store implements ObjectStore {
             connection.client().copyObject(request);
             return CopyResult.COPIED;
         } catch (RuntimeException e) {
-            if (e instanceof S3Exception reply && S3Faults.isNoSuchKey(reply)) {
+            // SeaweedFS reports a missing source as an invalid argument, so a read must confirm that it is gone.
+            if (S3Faults.isNoSuchKey(e) || (S3Faults.hasCode(e, "InvalidArgument") && !isReadable(from))) {
                 return CopyResult.SOURCE_MISSING;
             }
-            if (e instanceof S3Exception reply && S3Faults.isConditionFailed(reply)) {
+            if (S3Faults.isConditionFailed(e)) {
                 return CopyResult.TARGET_EXISTS;
-            }
-            // SeaweedFS calls a missing source an invalid argument. Only a read's "no such key" proves it gone.
-            if (e instanceof S3Exception reply && S3Faults.code(reply).equals("InvalidArgument") && !isReadable(from)) {
-                return CopyResult.SOURCE_MISSING;
             }
             if (conditional && S3Faults.isNotImplemented(e)) {
                 conditionalCopy = false;
@@ -350,7 +348,7 @@ public final class S3Store implements ObjectStore {
         try {
             request.accept(connection.client());
         } catch (RuntimeException e) {
-            if (!(e instanceof S3Exception reply && S3Faults.code(reply).equals(harmlessCode))) {
+            if (!S3Faults.hasCode(e, harmlessCode)) {
                 throw S3Faults.translate(action + " " + url(path), e);
             }
         }

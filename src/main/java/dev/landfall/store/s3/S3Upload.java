@@ -15,9 +15,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.model.ChecksumAlgorithm;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.CreateMultipartUploadRequest;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 
 /**
  * One PUT up to 8 MiB, a multipart upload beyond. It holds one part at a time.
@@ -97,8 +100,7 @@ final class S3Upload extends Upload {
     }
 
     private byte[] putWhole() {
-        part.forEachBlock((block, length) -> sha256.update(block, 0, length));
-        byte[] hash = sha256.digest();
+        byte[] hash = part.update(sha256).digest();
         PutObjectRequest.Builder request = store.putRequest(key, STAGED);
         if (store.isAmazon()) {
             request.checksumSHA256(base64(hash));
@@ -123,48 +125,41 @@ final class S3Upload extends Upload {
     }
 
     private void sendPart() {
-        boolean amazon = store.isAmazon();
         if (uploadId == null) {
-            uploadId = store.call(
-                            "start the upload of",
-                            key,
-                            s3 -> s3.createMultipartUpload(request -> request.bucket(store.bucket())
-                                    .key(key)
-                                    .contentType(STAGED.contentType())
-                                    .checksumAlgorithm(amazon ? ChecksumAlgorithm.CRC32 : null)
-                                    .serverSideEncryption(store.settings().encryption())
-                                    .ssekmsKeyId(store.settings().text(S3Settings.KMS_KEY))))
-                    .uploadId();
+            uploadId = startMultipart();
         }
-        part.forEachBlock((block, length) -> sha256.update(block, 0, length));
         int number = sent.size() + 1;
-        String crc32 = amazon ? partCrc32() : null;
-        String md5 = amazon ? null : partMd5();
-        String etag = store.call(
-                        "upload a part of",
-                        key,
-                        s3 -> s3.uploadPart(
-                                request -> request.bucket(store.bucket())
-                                        .key(key)
-                                        .uploadId(uploadId)
-                                        .partNumber(number)
-                                        .checksumCRC32(crc32)
-                                        .contentMD5(md5),
-                                part.body(STAGED.contentType())))
-                .eTag();
-        sent.add(CompletedPart.builder()
+        String crc32 = store.isAmazon() ? partCrc32() : null;
+        part.update(sha256);
+        UploadPartRequest request = UploadPartRequest.builder()
+                .bucket(store.bucket())
+                .key(key)
+                .uploadId(uploadId)
                 .partNumber(number)
-                .eTag(etag)
                 .checksumCRC32(crc32)
-                .build());
+                .contentMD5(store.isAmazon() ? null : partMd5())
+                .build();
+        RequestBody body = part.body(STAGED.contentType());
+        String etag = store.call("upload a part of", key, s3 -> s3.uploadPart(request, body).eTag());
+        sent.add(CompletedPart.builder().partNumber(number).eTag(etag).checksumCRC32(crc32).build());
         part.reset();
     }
 
-    private String partMd5() {
-        MessageDigest md5 = md5();
-        part.forEachBlock((block, length) -> md5.update(block, 0, length));
-        return base64(md5.digest());
+    private String startMultipart() {
+        CreateMultipartUploadRequest request = CreateMultipartUploadRequest.builder()
+                .bucket(store.bucket())
+                .key(key)
+                .contentType(STAGED.contentType())
+                .checksumAlgorithm(store.isAmazon() ? ChecksumAlgorithm.CRC32 : null)
+                .serverSideEncryption(store.settings().encryption())
+                .ssekmsKeyId(store.settings().text(S3Settings.KMS_KEY))
+                .build();
+        return store.call("start the upload of", key, s3 -> s3.createMultipartUpload(request)).uploadId();
     }
+
+    private String partMd5() {
+return base64(part.update(md5()).digest());
+}
 
     private String partCrc32() {
         CRC32 crc = new CRC32();

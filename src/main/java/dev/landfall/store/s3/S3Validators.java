@@ -32,7 +32,7 @@ final class S3Validators {
     }
 
     static ConfigDef.Validator endpoint() {
-        return new Check("an http or https URL", text -> {
+        return new TextValidator("an http or https URL", text -> {
             URI uri = address(text, "https://host or http://host:port");
             if (uri.getRawUserInfo() != null) {
                 throw new IllegalArgumentException(
@@ -42,7 +42,7 @@ final class S3Validators {
     }
 
     static ConfigDef.Validator proxy() {
-        return new Check("an http or https URL", text -> {
+        return new TextValidator("an http or https URL", text -> {
             URI uri = address(text, "http://host:port or http://user:password@host:port, with both percent-encoded");
             if (uri.getRawPath().length() > 1) {
                 throw new IllegalArgumentException("a proxy's address has no path. Remove it.");
@@ -51,7 +51,7 @@ final class S3Validators {
     }
 
     static ConfigDef.Validator tags() {
-        return new Check("up to " + MAX_TAGS + " key=value pairs", S3Validators::taggingHeader);
+        return new TextValidator("up to " + MAX_TAGS + " key=value pairs", S3Validators::taggingHeader);
     }
 
     static String taggingHeader(String tags) {
@@ -110,7 +110,7 @@ final class S3Validators {
     }
 
     private static ConfigDef.Validator quoting(String expected, Predicate<String> valid) {
-        return new Check(expected, text -> {
+        return new TextValidator(expected, text -> {
             if (!valid.test(text)) {
                 throw new IllegalArgumentException("'" + text + "' is not allowed. Use " + expected + ".");
             }
@@ -118,7 +118,7 @@ final class S3Validators {
     }
 
     /** {@code rule} throws an {@link IllegalArgumentException}. {@code toString} feeds the settings page. */
-    private record Check(String expected, Consumer<String> rule) implements ConfigDef.Validator {
+    private record TextValidator(String expected, Consumer<String> rule) implements ConfigDef.Validator {
         @Override
         public void ensureValid(String name, @Nullable Object value) {
             String text = S3Settings.textOf(value);

@@ -106,7 +106,7 @@ class CatalogIT {
             byte[] set = UpdateSet.of(onS3).toFile();
             assertThat(UpdateSet.parse(set).apply(local).additions()).hasSize(16);
             assertThat(UpdateSet.of(local).toFile()).isEqualTo(set);
-            assertThat(UpdateSet.of(local).apply(onS3)).isEqualTo(new UpdateSet.Plan(List.of(), List.of()));
+            assertThat(UpdateSet.of(local).apply(onS3)).isEqualTo(new UpdateSet.UpdatePlan(List.of(), List.of()));
         }
     }
 }

@@ -7,7 +7,6 @@ import dev.landfall.store.ObjectStore;
 import dev.landfall.store.StoreContract;
 import dev.landfall.store.StoreException;
 import dev.landfall.store.Stores;
-import dev.landfall.store.s3.S3Settings;
 import dev.landfall.testing.ServerProcess;
 import java.io.File;
 import java.io.IOException;
@@ -38,7 +37,7 @@ class LocalStoreTest extends StoreContract {
     @Override
     protected ObjectStore emptyStore() {
         root = temp.resolve("my lake");
-        return Stores.open(root.toUri().toString(), S3Settings.of(Map.of()));
+        return Stores.open(root.toUri().toString(), Map.of());
     }
 
     /** A writer for another process or class loader. */
@@ -132,7 +131,7 @@ class LocalStoreTest extends StoreContract {
                             .matches(e -> !((StoreException) e).isRetryable());
                 });
         Path file = Files.createFile(temp.resolve("file"));
-        assertThatThrownBy(() -> Stores.checkAccess(new LocalStore(file.resolve("lake"))))
+        assertThatThrownBy(() -> new LocalStore(file.resolve("lake")).checkAccess())
                 .hasMessageContaining(file + " is not a folder");
     }
 
@@ -149,7 +148,7 @@ class LocalStoreTest extends StoreContract {
         Files.setLastModifiedTime(fresh, FileTime.from(Instant.now().plusSeconds(3600)));
         Files.setLastModifiedTime(torn, FileTime.from(Instant.now().minusSeconds(60)));
 
-        try (ObjectStore local = Stores.open(root.toString(), S3Settings.of(Map.of()))) {
+        try (ObjectStore local = Stores.open(root.toString(), Map.of())) {
             local.listUnfinishedUploads("", upload -> {});
         }
 

@@ -37,7 +37,7 @@ class CompatibleStoresIT {
 
     @AutoClose
     private final ObjectStore store =
-            Stores.open("s3://" + bucket + "/lake", S3Settings.of(S3Server.settings(proxy.url())));
+            Stores.open("s3://" + bucket + "/lake", S3Server.settings(proxy.url()));
 
     @Test
     void aStoreThatRefusesQuotedEtagsPassesTheProbe() {

@@ -9,6 +9,6 @@ class S3ProxyStoreIT extends StoreContract {
     @Override
     protected ObjectStore emptyStore() {
         S3Server s3 = S3Server.shared();
-        return Stores.open("s3://" + s3.newBucket() + "/lake/", S3Settings.of(s3.settings()));
+        return Stores.open("s3://" + s3.newBucket() + "/lake/", s3.settings());
     }
 }

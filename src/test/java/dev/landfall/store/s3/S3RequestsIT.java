@@ -11,7 +11,6 @@ import dev.landfall.store.ConditionalWriteProbe;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.ObjectStore.CopyResult;
 import dev.landfall.store.StoreException;
-import dev.landfall.store.StoreUrl;
 import dev.landfall.store.Stores;
 import dev.landfall.store.Upload;
 import dev.landfall.testing.FaultProxy;
@@ -106,7 +105,7 @@ class S3RequestsIT {
     @Test
     void amazonGetsItsOwnChecksumsAndAConditionalCopyWithNoLookUp() throws IOException {
         acceptAllWrites();
-        try (ObjectStore store = new S3Store(new StoreUrl.Bucket(bucket, ""), S3Settings.of(settings), true)) {
+        try (ObjectStore store = new S3Store(bucket, "", S3Settings.of(settings), true)) {
             upload(store, "empty", 0);
             upload(store, "large", PART + 1);
             store.copyIfAbsent("large", "copy", CSV);
@@ -157,7 +156,7 @@ class S3RequestsIT {
                 () -> store.compareAndSwap("a", "v", bytes("x")),
                 () -> store.copyIfAbsent("a", "b", CSV),
                 () -> store.delete("a"),
-                () -> Stores.checkAccess(store))) {
+                () -> store.checkAccess())) {
             assertThatThrownBy(call::run)
                     .hasMessageContaining(text)
                     .matches(e -> ((StoreException) e).isRetryable() == retryable);
@@ -166,11 +165,11 @@ class S3RequestsIT {
 
     @Test
     void aMissingBucketAndAWrongSecretAreNamed() {
-        try (ObjectStore missing = Stores.open("s3://no-such-bucket", S3Settings.of(settings))) {
-            assertThatThrownBy(() -> Stores.checkAccess(missing)).hasMessageContaining("the bucket does not exist");
+        try (ObjectStore missing = Stores.open("s3://no-such-bucket", settings)) {
+            assertThatThrownBy(() -> missing.checkAccess()).hasMessageContaining("the bucket does not exist");
         }
         settings.put("s3.secret.access.key", "wrong-secret");
-        assertThatThrownBy(() -> Stores.checkAccess(open()))
+        assertThatThrownBy(() -> open().checkAccess())
                 .hasMessageContaining("access is denied")
                 .hasMessageNotContaining("wrong-secret");
     }
@@ -282,7 +281,7 @@ class S3RequestsIT {
     }
 
     private ObjectStore open() {
-        ObjectStore store = Stores.open("s3://" + bucket + "/lake", S3Settings.of(settings));
+        ObjectStore store = Stores.open("s3://" + bucket + "/lake", settings);
         opened.add(store);
         return store;
     }

@@ -10,6 +10,6 @@ class SeaweedFsStoreIT extends StoreContract {
     @Override
     protected ObjectStore emptyStore() {
         S3Server s3 = SeaweedFs.shared();
-        return Stores.open("s3://" + s3.newBucket() + "/lake/", S3Settings.of(s3.settings()));
+        return Stores.open("s3://" + s3.newBucket() + "/lake/", s3.settings());
     }
 }
