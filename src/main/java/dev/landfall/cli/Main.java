@@ -29,7 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ConsumeCommand.class,
             VerifyCommand.class
         },
-        versionProvider = Main.Version.class,
+        versionProvider = Main.VersionProvider.class,
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {"0:Success", "1:A refusal or a failed check", "2:Wrong usage"})
 public final class Main {
@@ -60,7 +60,8 @@ public final class Main {
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showThreadName", "false");
         System.getProperties().putIfAbsent("org.slf4j.simpleLogger.showLogName", "false");
         // System.out would hide a closed pipe.
-        System.exit(run(args, System.in, new FileOutputStream(FileDescriptor.out), System.err, ProgressBar.onTerminal()));
+        System.exit(
+                run(args, System.in, new FileOutputStream(FileDescriptor.out), System.err, ProgressBar.onTerminal()));
     }
 
     /** @param terminal whether a person is watching {@code err} */
@@ -117,7 +118,7 @@ public final class Main {
         return message.contains(reason) ? message : message + ": " + reason;
     }
 
-    static final class Version implements CommandLine.IVersionProvider {
+    static final class VersionProvider implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
             String version = Main.class.getPackage().getImplementationVersion();

@@ -1,5 +1,7 @@
 package dev.landfall.cli;
 
+import static dev.landfall.base.Plurals.count;
+
 import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.loader.RegistryLoader;
 import java.io.FilterInputStream;

@@ -1,5 +1,7 @@
 package dev.landfall.cli;
 
+import static dev.landfall.base.Plurals.count;
+
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -31,6 +33,10 @@ public final class ProgressBar implements AutoCloseable {
         }
     }
 
+    void showOfTotal(int done, int total) {
+        show(done, (double) done / total);
+    }
+
     /** @param fraction of the whole that is done; negative if unknown */
     public void show(long done, double fraction) {
         if (!shown || System.nanoTime() - drawnAt < REDRAW_NANOS) {
@@ -39,7 +45,7 @@ public final class ProgressBar implements AutoCloseable {
         drawnAt = System.nanoTime();
         int filled = (int) (Math.min(fraction, 1) * BAR_WIDTH);
         String bar = fraction < 0 ? "" : "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] ";
-        String line = bar + Subcommand.count(done, unit);
+        String line = bar + count(done, unit);
         width = Math.max(width, line.length());
         err.print("\r" + line);
         err.flush();

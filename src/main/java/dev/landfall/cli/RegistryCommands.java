@@ -11,13 +11,13 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "registry",
         description = "Changes the settings of a catalog's registries.",
-        subcommands = RegistryCommands.Change.class)
+        subcommands = RegistryCommands.SetRegistry.class)
 final class RegistryCommands {
 
     @Command(
             name = "set",
             description = "Changes a registry's settings and prints them. Creates the registry if it is new.")
-    static final class Change extends CatalogCommand {
+    static final class SetRegistry extends CatalogCommand {
         @Parameters(paramLabel = "NAME", description = "The registry within the catalog.")
         private String name = "";
 

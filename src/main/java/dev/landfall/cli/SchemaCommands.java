@@ -1,8 +1,8 @@
 package dev.landfall.cli;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import static dev.landfall.base.Plurals.count;
+
+import dev.landfall.json.JsonTrees;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.RegistrySettings;
 import dev.landfall.registry.SchemaRegistry;
@@ -35,18 +35,18 @@ import picocli.CommandLine.Parameters;
         name = "schema",
         description = "Creates, imports, lists and moves the schemas of a catalog.",
         subcommands = {
-            SchemaCommands.Create.class,
-            SchemaCommands.Import.class,
-            SchemaCommands.ListAll.class,
-            SchemaCommands.Show.class,
-            SchemaCommands.Export.class,
-            SchemaCommands.Apply.class
+            SchemaCommands.CreateSchema.class,
+            SchemaCommands.ImportSchemas.class,
+            SchemaCommands.ListSchemas.class,
+            SchemaCommands.ShowSchema.class,
+            SchemaCommands.ExportSchemas.class,
+            SchemaCommands.ApplyUpdateSet.class
         })
 final class SchemaCommands {
     private static final String REGISTRY_HELP = "The registry within the catalog (default: ${DEFAULT-VALUE}).";
 
     @Command(name = "create", description = "Adds a schema and prints its ID. The same schema again gives the same ID.")
-    static final class Create extends CatalogCommand {
+    static final class CreateSchema extends CatalogCommand {
         @Option(names = "--registry", paramLabel = "NAME", description = REGISTRY_HELP)
         private String registry = SchemaCatalog.STANDALONE;
 
@@ -82,7 +82,7 @@ final class SchemaCommands {
             name = "import",
             description =
                     "Copies schemas from a Confluent registry, with their IDs and references, and prints the IDs.")
-    static final class Import extends CatalogCommand {
+    static final class ImportSchemas extends CatalogCommand {
         @Option(names = "--from", required = true, paramLabel = "URL", description = "The Confluent registry.")
         private String from = "";
 
@@ -118,8 +118,11 @@ final class SchemaCommands {
                     != 1) {
                 throw wrongUsage("Give one of --subject, --id and --all");
             }
-            if (version != null && (subject == null || !version.matches("latest|[1-9]\\d{0,8}"))) {
-                throw wrongUsage("--version needs --subject, and is a number from 1, or latest");
+            if (version != null && subject == null) {
+                throw wrongUsage("--version needs --subject");
+            }
+            if (version != null && !version.matches("latest|[1-9]\\d{0,8}")) {
+                throw wrongUsage("--version takes a number from 1, or latest");
             }
             Map<String, Object> settings = settings();
             settings.put(RegistrySettings.URL, inContext(registryUrl(from)));
@@ -158,14 +161,15 @@ final class SchemaCommands {
 
         private List<String> importAll(SchemaImporter importer) {
             try (ProgressBar progress = progress("version")) {
-                return importer.importAll((done, total) -> progress.show(done, (double) done / total));
+                return importer.importAll(progress::showOfTotal);
             }
         }
     }
 
     @Command(name = "list", description = "Lists each schema's registry, ID, subject and record name.")
-    static final class ListAll extends CatalogCommand {
-        private record Row(
+    static final class ListSchemas extends CatalogCommand {
+        /** The components are the keys of the JSON. */
+        private record ListedSchema(
                 String registry,
                 int id,
                 @Nullable String subject,
@@ -188,10 +192,10 @@ final class SchemaCommands {
             if (registry != null && folders.isEmpty()) {
                 throw new CommandException("the catalog has no registry named " + registry);
             }
-            List<Row> rows = new ArrayList<>();
+            List<ListedSchema> rows = new ArrayList<>();
             folders.forEach(folder -> addRows(folder, rows));
             if (json) {
-                printJson(rows);
+                out().println(JsonTrees.MAPPER.valueToTree(rows).toPrettyString());
             } else {
                 printTable(rows);
             }
@@ -200,7 +204,7 @@ final class SchemaCommands {
             }
         }
 
-        private void addRows(RegistryFolder folder, List<Row> rows) {
+        private void addRows(RegistryFolder folder, List<ListedSchema> rows) {
             Map<Integer, List<Map.Entry<String, Integer>>> uses = new HashMap<>();
             folder.subjects()
                     .forEach((subject, versions) -> versions.forEach((version, id) ->
@@ -214,25 +218,15 @@ final class SchemaCommands {
                     continue;
                 }
                 if (!uses.containsKey(id)) {
-                    rows.add(new Row(folder.name(), id, null, null, name));
+                    rows.add(new ListedSchema(folder.name(), id, null, null, name));
                 }
                 for (Map.Entry<String, Integer> use : uses.getOrDefault(id, List.of())) {
-                    rows.add(new Row(folder.name(), id, use.getKey(), use.getValue(), name));
+                    rows.add(new ListedSchema(folder.name(), id, use.getKey(), use.getValue(), name));
                 }
             }
         }
 
-        private void printJson(List<Row> rows) {
-            ArrayNode array = JsonNodeFactory.instance.arrayNode();
-            for (Row row : rows) {
-                ObjectNode item =
-                        array.addObject().put("registry", row.registry()).put("id", row.id());
-                item.put("subject", row.subject()).put("version", row.version()).put("name", row.name());
-            }
-            out().println(array.toPrettyString());
-        }
-
-        private void printTable(List<Row> rows) {
+        private void printTable(List<ListedSchema> rows) {
             int registries =
                     rows.stream().mapToInt(row -> row.registry().length()).reduce(8, Math::max);
             int subjects =
@@ -249,7 +243,7 @@ final class SchemaCommands {
     }
 
     @Command(name = "show", description = "Prints a schema, with the types it refers to written out.")
-    static final class Show extends CatalogCommand {
+    static final class ShowSchema extends CatalogCommand {
         @Option(names = "--registry", paramLabel = "NAME", description = REGISTRY_HELP)
         private String registry = SchemaCatalog.STANDALONE;
 
@@ -266,7 +260,7 @@ final class SchemaCommands {
     @Command(
             name = "export",
             description = "Writes an update set: one file with the schemas of every tracked registry.")
-    static final class Export extends CatalogCommand {
+    static final class ExportSchemas extends CatalogCommand {
         @Parameters(paramLabel = "FILE", description = "The file to write; - for standard output.")
         private Path file = Path.of("-");
 
@@ -289,7 +283,7 @@ final class SchemaCommands {
     @Command(
             name = "apply",
             description = "Loads an update set and prints what it adds. On any conflict it changes nothing.")
-    static final class Apply extends CatalogCommand {
+    static final class ApplyUpdateSet extends CatalogCommand {
         @Option(names = "--dry-run", description = "Only print what would be added.")
         private boolean dryRun;
 

@@ -115,10 +115,6 @@ public abstract class Subcommand implements Runnable {
         }
     }
 
-    public static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
-    }
-
     private Main main() {
         return (Main) spec().root().userObject();
     }

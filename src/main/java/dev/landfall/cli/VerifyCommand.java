@@ -1,9 +1,11 @@
 package dev.landfall.cli;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
+import static dev.landfall.base.Plurals.count;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.cli.verify.LandingCheck;
 import dev.landfall.cli.verify.TableReport;
+import dev.landfall.json.JsonTrees;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Stores;
 import java.util.List;
@@ -31,11 +33,14 @@ final class VerifyCommand extends Subcommand {
         List<TableReport> tables;
         try (ObjectStore store = open();
                 ProgressBar progress = progress("file")) {
-            tables = new LandingCheck(store).run(progress);
+            tables = new LandingCheck(store)
+                    .run(progress::showOfTotal)
+                    .orElseThrow(() ->
+                            new CommandException(store.location() + " holds no landing. Give the sink's target.url."));
         }
         long faults = tables.stream().mapToLong(table -> table.faults().size()).sum();
         if (json) {
-            ObjectNode report = new ObjectMapper().createObjectNode().put("ok", faults == 0);
+            ObjectNode report = JsonTrees.object().put("ok", faults == 0);
             out().println(report.putPOJO("tables", tables).toPrettyString());
         } else {
             tables.forEach(this::print);

@@ -1,5 +1,6 @@
 package dev.landfall.cli.verify;
 
+import dev.landfall.destination.landing.Dfm.DfmSource;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,19 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param lineage null unless its .dfm has Landfall's extensions
  */
 record CheckedFile(
-        String dataKey, long rows, long bytes, @Nullable Lineage lineage, List<TableReport.Fault> faults) {
+        String dataKey, long rows, long bytes, @Nullable Lineage lineage, List<TableReport.FileFault> faults) {
 
-    record Lineage(String batch, @Nullable String previous, List<Offsets> offsets) {}
-
-    /** @param stream the connector, generation, topic and partition, in words */
-    record Offsets(String stream, long first, long last) {}
+    /** Where the file's rows came from, and which file came before it. */
+    record Lineage(String batch, @Nullable String previous, List<DfmSource> sources) {}
 
     String name() {
         return dataKey.substring(dataKey.lastIndexOf('/') + 1);
-    }
-
-    /** The folder above any partition folders: empty, or ending in a slash. */
-    String tableFolder() {
-        return dataKey.substring(0, dataKey.lastIndexOf('/') + 1).replaceFirst("(^|(?<=/))([^/]*=[^/]*/)+$", "");
     }
 }

@@ -1,6 +1,7 @@
 package dev.landfall.cli.verify;
 
-import dev.landfall.cli.Subcommand;
+import static dev.landfall.base.Plurals.count;
+
 import dev.landfall.destination.landing.Dfm;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -36,14 +37,15 @@ final class CsvScan {
     CsvScan(InputStream in, Dfm dfm) {
         this.in = in;
         this.dfm = dfm;
-        fieldDelimiter = dfm.option("fieldDelimiter", ",").getBytes(StandardCharsets.UTF_8);
-        recordDelimiter = dfm.option("recordDelimiter", "\n").getBytes(StandardCharsets.UTF_8);
-        quote = dfm.option("quoteChar", "\"").getBytes(StandardCharsets.UTF_8);
-        escape = dfm.option("escapeChar", dfm.option("quoteChar", "\"")).getBytes(StandardCharsets.UTF_8);
+        Dfm.DfmDelimiters delimiters = dfm.delimiters();
+        fieldDelimiter = delimiters.field().getBytes(StandardCharsets.UTF_8);
+        recordDelimiter = delimiters.record().getBytes(StandardCharsets.UTF_8);
+        quote = delimiters.quote().getBytes(StandardCharsets.UTF_8);
+        escape = delimiters.escape().getBytes(StandardCharsets.UTF_8);
     }
 
     /** A .dfm does not say whether there is a header, so a first row of mostly the column names is taken for one. */
-    FileCheck.Content run() throws IOException {
+    FileCheck.ScanResult run() throws IOException {
         take(BYTE_ORDER_MARK);
         List<String> names = dfm.columnNames();
         List<String> firstRow = new ArrayList<>();
@@ -54,7 +56,7 @@ final class CsvScan {
             title = null;
             rows++;
             if (fields != names.size() && wrongColumns == null) {
-                wrongColumns = "row " + rows + " has " + Subcommand.count(fields, "field") + ", not " + names.size();
+                wrongColumns = "row " + rows + " has " + count(fields, "field") + ", not " + names.size();
             }
         }
         int matching = 0;
@@ -71,7 +73,7 @@ final class CsvScan {
         if (header && differing >= 0 && wrongColumns == null) {
             wrongColumns = "column " + (differing + 1) + " of the header is not " + names.get(differing);
         }
-        return new FileCheck.Content(header ? rows - 1 : rows, wrongColumns);
+        return new FileCheck.ScanResult(header ? rows - 1 : rows, wrongColumns);
     }
 
     private int readRow(List<String> titles, int titlesWanted) throws IOException {

@@ -1,11 +1,11 @@
 package dev.landfall.cli.verify;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
-import dev.landfall.cli.verify.TableReport.Fault;
+import dev.landfall.base.Digests;
+import dev.landfall.cli.verify.TableReport.FileFault;
 import dev.landfall.destination.landing.Dfm;
+import dev.landfall.format.Compression;
 import dev.landfall.store.ObjectStore;
-import dev.landfall.table.PathNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -23,25 +23,27 @@ record FileCheck(ObjectStore store, Map<String, Long> sizes) {
     private static final long MAX_DFM_BYTES = 16 << 20;
 
     /** What a file was found to hold. {@code wrongColumns} is null if they are those of the .dfm. */
-    record Content(long rows, @Nullable String wrongColumns) {}
+    record ScanResult(long rows, @Nullable String wrongColumns) {}
 
     CheckedFile run(String dfmKey) {
         Dfm dfm;
         try {
-            ObjectStore.Versioned stored = sizes.getOrDefault(dfmKey, 0L) > MAX_DFM_BYTES ? null : store.read(dfmKey);
+            if (sizes.getOrDefault(dfmKey, 0L) > MAX_DFM_BYTES) {
+                throw new IOException("it is larger than 16 MiB");
+            }
+            ObjectStore.Versioned stored = store.read(dfmKey);
             if (stored == null) {
-                throw new IOException("it is larger than 16 MiB, or was removed during the check");
+                throw new IOException("it was removed during the check");
             }
             dfm = Dfm.parse(stored.content());
         } catch (IOException e) {
-            return new CheckedFile(dfmKey, 0, 0, null, List.of(new Fault(dfmKey, "cannot be read: " + e.getMessage())));
+            return unusable(dfmKey, "cannot be read: " + e.getMessage());
         }
-        String dataKey = dfmKey.substring(0, dfmKey.lastIndexOf('/') + 1) + dfm.dataName();
-        String stem = dfmKey.substring(dfmKey.lastIndexOf('/') + 1).replaceAll("^_|dfm$", "");
-        if (!dfm.dataName().startsWith(stem) && !dfm.dataName().startsWith("_" + stem)) {
-            return new CheckedFile(
-                    dfmKey, 0, 0, null, List.of(new Fault(dfmKey, "it describes another file, " + dfm.dataName())));
+        int nameStart = dfmKey.lastIndexOf('/') + 1;
+        if (!dfm.fitsName(dfmKey.substring(nameStart))) {
+            return unusable(dfmKey, "it describes another file, " + dfm.dataName());
         }
+        String dataKey = dfmKey.substring(0, nameStart) + dfm.dataName();
         Long size = sizes.get(dataKey);
         List<String> problems = new ArrayList<>();
         if (size == null || !checkData(dataKey, size, dfm, problems)) {
@@ -51,16 +53,23 @@ record FileCheck(ObjectStore store, Map<String, Long> sizes) {
                 dataKey,
                 dfm.recordCount(),
                 size == null ? 0 : size,
-                lineage(dfm.extensions()),
-                problems.stream().map(problem -> new Fault(dataKey, problem)).toList());
+                dfm.hasExtensions() ? new CheckedFile.Lineage(dfm.batch(), dfm.previous(), dfm.sources()) : null,
+                problems.stream()
+                        .map(problem -> new FileFault(dataKey, problem))
+                        .toList());
     }
 
+    private static CheckedFile unusable(String dfmKey, String problem) {
+        return new CheckedFile(dfmKey, 0, 0, null, List.of(new FileFault(dfmKey, problem)));
+    }
+
+    /** Gives false if the file is gone. */
     private boolean checkData(String key, long size, Dfm dfm, List<String> problems) {
-        JsonNode extensions = dfm.extensions();
-        if (extensions.has("bytes") && extensions.path("bytes").asLong() != size) {
-            problems.add("its size is " + size + " bytes, but the .dfm says " + extensions.path("bytes"));
+        Long declaredSize = dfm.bytes();
+        if (declaredSize != null && declaredSize != size) {
+            problems.add("its size is " + size + " bytes, but the .dfm says " + declaredSize);
         }
-        MessageDigest digest = PathNames.newSha256();
+        MessageDigest digest = Digests.sha256();
         try (InputStream stored = store.open(key)) {
             if (stored == null) {
                 return false;
@@ -77,18 +86,15 @@ record FileCheck(ObjectStore store, Map<String, Long> sizes) {
             problems.add("it cannot be read: " + e.getMessage());
             return true;
         }
-        if (extensions.has("sha256")
-                && !HexFormat.of()
-                        .formatHex(digest.digest())
-                        .equals(extensions.path("sha256").asText())) {
+        if (dfm.sha256() != null && !HexFormat.of().formatHex(digest.digest()).equals(dfm.sha256())) {
             problems.add("its SHA-256 differs from the .dfm's");
         }
         return true;
     }
 
     private static void checkContent(InputStream stored, long size, Dfm dfm, List<String> problems) {
-        Content content;
-        try (InputStream plain = decompress(stored, dfm.dataName())) {
+        ScanResult content;
+        try (InputStream plain = decompress(stored, dfm.compression())) {
             content = switch (dfm.format()) {
                 case "delimited" -> new CsvScan(plain, dfm).run();
                 case "json" -> JsonScan.run(plain, dfm);
@@ -108,27 +114,11 @@ record FileCheck(ObjectStore store, Map<String, Long> sizes) {
         }
     }
 
-    private static InputStream decompress(InputStream stored, String name) throws IOException {
-        if (name.endsWith(".gz")) {
-            return new GZIPInputStream(stored, 1 << 16);
-        }
-        return name.endsWith(".zst") ? new ZstdInputStreamNoFinalizer(stored) : stored;
-    }
-
-    private static CheckedFile.@Nullable Lineage lineage(JsonNode extensions) {
-        if (extensions.isMissingNode()) {
-            return null;
-        }
-        List<CheckedFile.Offsets> offsets = extensions
-                .path("sources")
-                .valueStream()
-                .map(source -> new CheckedFile.Offsets(
-                        source.path("topic").asText() + "-" + source.path("partition") + " (connector "
-                                + source.path("connector").asText() + ", generation " + source.path("generation") + ")",
-                        source.path("firstOffset").asLong(),
-                        source.path("lastOffset").asLong()))
-                .toList();
-        return new CheckedFile.Lineage(
-                extensions.path("batch").asText(), extensions.path("previous").textValue(), offsets);
+    private static InputStream decompress(InputStream stored, Compression compression) throws IOException {
+        return switch (compression) {
+            case GZIP -> new GZIPInputStream(stored, 1 << 16);
+            case ZSTD -> new ZstdInputStreamNoFinalizer(stored);
+            default -> stored;
+        };
     }
 }

@@ -23,10 +23,10 @@ final class JsonScan {
 
     private JsonScan() {}
 
-    static FileCheck.Content run(InputStream in, Dfm dfm) throws IOException {
+    static FileCheck.ScanResult run(InputStream in, Dfm dfm) throws IOException {
         Set<String> columns = new HashSet<>(dfm.columnNames());
         // Landfall writes nulls. Another writer may leave them out.
-        boolean complete = !dfm.extensions().isMissingNode();
+        boolean complete = dfm.hasExtensions();
         String wrongColumns = null;
         long rows = 0;
         try (JsonParser parser = JSON.createParser(in)) {
@@ -51,6 +51,6 @@ final class JsonScan {
             // Jackson's own message quotes the data.
             throw new IOException("row " + (rows + 1) + " is malformed", e);
         }
-        return new FileCheck.Content(rows, wrongColumns);
+        return new FileCheck.ScanResult(rows, wrongColumns);
     }
 }

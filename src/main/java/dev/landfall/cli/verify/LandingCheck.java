@@ -1,17 +1,16 @@
 package dev.landfall.cli.verify;
 
-import dev.landfall.cli.ProgressBar;
-import dev.landfall.cli.CommandException;
+import dev.landfall.destination.landing.Dfm;
+import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
-import dev.landfall.store.RetryingStore;
 import dev.landfall.store.StoreException;
-import dev.landfall.table.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -19,14 +18,14 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
 /** Checks every file of a landing, several at once, and then each table's files against each other. */
 public final class LandingCheck {
     private static final int THREADS = 8;
-    private static final Pattern DATA_FILE =
-            Pattern.compile("(?s)(.*/)?[^/_.][^/]*\\.(csv|json|parquet)(\\.gz|\\.zst)?");
-    private static final Pattern STATE_FILE = Pattern.compile("(?s)(.*/)?" + RetryingStore.STATE + ".*");
+
+    private static final Pattern STATE_FILE = Pattern.compile("(?s)(.*/)?" + ObjectKeys.STATE_FOLDER + ".*");
 
     private final ObjectStore store;
     private final Map<String, Long> sizes = new HashMap<>();
@@ -35,7 +34,12 @@ public final class LandingCheck {
         this.store = store;
     }
 
-    public List<TableReport> run(ProgressBar progress) {
+    /**
+     * Gives nothing if the store holds neither landed files nor a sink's state.
+     *
+     * @param progress takes the files done and their total
+     */
+    public Optional<List<TableReport>> run(BiConsumer<Integer, Integer> progress) {
         AtomicBoolean hasState = new AtomicBoolean();
         store.list("", entry -> {
             if (STATE_FILE.matcher(entry.key()).matches()) {
@@ -47,31 +51,31 @@ public final class LandingCheck {
         List<CheckedFile> files = checkDfms(progress);
         files.addAll(withoutDfm(files));
         if (files.isEmpty() && !hasState.get()) {
-            throw new CommandException(store.location() + " holds no landing. Give the sink's target.url.");
+            return Optional.empty();
         }
         Map<String, List<CheckedFile>> tables = new TreeMap<>();
         for (CheckedFile file : files) {
-            String table = file.tableFolder().replaceFirst("(" + TableName.CHANGES_SUFFIX + ")?/$", "");
+            String table = Dfm.tablePath(file.dataKey());
             tables.computeIfAbsent(table.isEmpty() ? "." : table, unused -> new ArrayList<>())
                     .add(file);
         }
-        return tables.entrySet().stream()
-                .map(table -> report(table.getKey(), table.getValue()))
-                .toList();
+        List<TableReport> reports = new ArrayList<>();
+        tables.forEach((table, itsFiles) -> reports.add(report(table, itsFiles)));
+        return Optional.of(reports);
     }
 
-    private List<CheckedFile> checkDfms(ProgressBar progress) {
+    private List<CheckedFile> checkDfms(BiConsumer<Integer, Integer> progress) {
         ExecutorService threads = Executors.newFixedThreadPool(THREADS);
         try {
             FileCheck check = new FileCheck(store, sizes);
             List<CompletableFuture<CheckedFile>> started = sizes.keySet().stream()
-                    .filter(key -> key.endsWith(".dfm"))
+                    .filter(Dfm::isDfm)
                     .sorted()
                     .map(key -> CompletableFuture.supplyAsync(() -> check.run(key), threads))
                     .toList();
             List<CheckedFile> files = new ArrayList<>();
             for (CompletableFuture<CheckedFile> file : started) {
-                progress.show(files.size(), (double) files.size() / started.size());
+                progress.accept(files.size(), started.size());
                 files.add(file.join());
             }
             return files;
@@ -87,15 +91,13 @@ public final class LandingCheck {
         described.forEach(file -> named.add(file.dataKey()));
         List<CheckedFile> orphans = new ArrayList<>();
         sizes.forEach((key, size) -> {
-            if (DATA_FILE.matcher(key).matches() && !named.contains(key)) {
-                List<String> dfmKeys = List.of(
-                        key.replaceFirst("\\.\\w+(\\.gz|\\.zst)?$", ".dfm"),
-                        key.replaceFirst("([^/]*?)\\.\\w+(\\.gz|\\.zst)?$", "_$1.dfm"));
+            List<String> dfmKeys = Dfm.keysFor(key);
+            if (!dfmKeys.isEmpty() && !named.contains(key)) {
                 // An unreadable .dfm has its own fault, and a running sink may have written one since the listing.
                 boolean explained = dfmKeys.stream()
                         .anyMatch(dfm -> named.contains(dfm) || (!sizes.containsKey(dfm) && store.read(dfm) != null));
-                List<TableReport.Fault> faults =
-                        explained ? List.of() : List.of(new TableReport.Fault(key, "no .dfm describes it"));
+                List<TableReport.FileFault> faults =
+                        explained ? List.of() : List.of(new TableReport.FileFault(key, "no .dfm describes it"));
                 orphans.add(new CheckedFile(key, 0, size, null, faults));
             }
         });
@@ -103,14 +105,14 @@ public final class LandingCheck {
     }
 
     private static TableReport report(String table, List<CheckedFile> files) {
-        List<TableReport.Fault> faults = new ArrayList<>();
+        List<TableReport.FileFault> faults = new ArrayList<>();
         files.forEach(file -> faults.addAll(file.faults()));
         faults.addAll(SequenceCheck.chainBreaks(files));
         faults.addAll(SequenceCheck.overlaps(files));
-        faults.sort(Comparator.comparing(TableReport.Fault::file));
+        faults.sort(Comparator.comparing(TableReport.FileFault::file));
         return new TableReport(
                 table,
-                files.stream().filter(file -> !file.dataKey().endsWith(".dfm")).count(),
+                files.stream().filter(file -> !Dfm.isDfm(file.dataKey())).count(),
                 files.stream().mapToLong(CheckedFile::rows).sum(),
                 files.stream().mapToLong(CheckedFile::bytes).sum(),
                 faults);

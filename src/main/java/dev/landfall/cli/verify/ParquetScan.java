@@ -1,7 +1,7 @@
 package dev.landfall.cli.verify;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.landfall.cli.Subcommand;
+import static dev.landfall.base.Plurals.count;
+
 import dev.landfall.destination.landing.Dfm;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -39,7 +39,7 @@ final class ParquetScan {
 
     private ParquetScan() {}
 
-    static FileCheck.Content run(InputStream in, long size, Dfm dfm) throws IOException {
+    static FileCheck.ScanResult run(InputStream in, long size, Dfm dfm) throws IOException {
         byte[] tail = new byte[(int) Math.min(size, MAX_FOOTER_BYTES)];
         // Read, not skipped, so that it is hashed.
         for (long before = size - tail.length; before > 0; before -= tail.length) {
@@ -49,7 +49,8 @@ final class ParquetScan {
         ByteBuffer numbers = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN);
         int length = end < 0 || numbers.getInt(end + Integer.BYTES) != MAGIC ? -1 : numbers.getInt(end);
         if (length < 0 || length > end) {
-            throw new IOException("it has no footer, or one over 16 MiB");
+            throw new IOException(
+                    length > end && size > tail.length ? "its footer is over 16 MiB" : "it has no footer");
         }
         FileMetaData footer;
         try {
@@ -57,7 +58,7 @@ final class ParquetScan {
         } catch (IOException | RuntimeException e) {
             throw new IOException("its footer is damaged", e);
         }
-        return new FileCheck.Content(footer.getNum_rows(), difference(topLevel(footer.getSchema()), dfm));
+        return new FileCheck.ScanResult(footer.getNum_rows(), difference(topLevel(footer.getSchema()), dfm));
     }
 
     /** The schema is a tree in depth-first order. */
@@ -76,22 +77,22 @@ final class ParquetScan {
     }
 
     private static @Nullable String difference(List<SchemaElement> found, Dfm dfm) {
-        List<JsonNode> columns = dfm.columns();
+        List<Dfm.DfmColumn> columns = dfm.columns();
         if (found.size() != columns.size()) {
-            return "it has " + Subcommand.count(found.size(), "column") + ", not " + columns.size();
+            return "it has " + count(found.size(), "column") + ", not " + columns.size();
         }
         for (int i = 0; i < columns.size(); i++) {
             SchemaElement element = found.get(i);
-            String name = columns.get(i).path("name").asText();
-            String type = columns.get(i).path("type").asText();
+            String name = columns.get(i).name();
+            String type = columns.get(i).type();
             if (!element.getName().equals(name)) {
                 return "column " + (i + 1) + " is " + element.getName() + ", not " + name;
             }
             // Another writer may store a type in another way.
-            if (!dfm.extensions().isMissingNode()
+            if (dfm.hasExtensions()
                     && PHYSICAL_TYPES.containsKey(type)
                     && (PHYSICAL_TYPES.get(type) != element.getType()
-                            || columns.get(i).path("scale").asInt() != element.getScale())) {
+                            || columns.get(i).scale() != element.getScale())) {
                 return name + " is not stored as that " + type;
             }
         }

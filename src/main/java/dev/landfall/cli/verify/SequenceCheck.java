@@ -1,6 +1,8 @@
 package dev.landfall.cli.verify;
 
-import dev.landfall.cli.verify.TableReport.Fault;
+import dev.landfall.cli.verify.TableReport.FileFault;
+import dev.landfall.destination.landing.Dfm;
+import dev.landfall.destination.landing.Dfm.DfmSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,26 +14,27 @@ final class SequenceCheck {
     private SequenceCheck() {}
 
     /** The oldest file of a folder may name any other, since loaders delete what they have loaded. */
-    static List<Fault> chainBreaks(List<CheckedFile> files) {
+    static List<FileFault> chainBreaks(List<CheckedFile> files) {
         List<CheckedFile> byName = new ArrayList<>(files);
         byName.sort(Comparator.comparing(CheckedFile::name));
         Map<String, CheckedFile> lastOfSeries = new HashMap<>();
-        List<Fault> faults = new ArrayList<>();
+        List<FileFault> faults = new ArrayList<>();
         for (CheckedFile file : byName) {
-            // Each layout has its own series of names in a folder.
-            String series = file.tableFolder() + file.dataKey().equals(file.tableFolder() + file.name());
-            CheckedFile before = file.dataKey().endsWith(".dfm") ? null : lastOfSeries.put(series, file);
+            String folder = Dfm.tableFolder(file.dataKey());
+            // The two layouts count their names apart, and only the partitioned one has folders below the table's.
+            String series = folder + file.dataKey().equals(folder + file.name());
+            CheckedFile before = Dfm.isDfm(file.dataKey()) ? null : lastOfSeries.put(series, file);
             CheckedFile.Lineage lineage = file.lineage();
-            if (before == null || lineage == null || before.dataKey().equals(file.tableFolder() + lineage.previous())) {
+            if (before == null || lineage == null || before.dataKey().equals(folder + lineage.previous())) {
                 continue;
             }
             if (lineage.previous() != null) {
-                faults.add(new Fault(
+                faults.add(new FileFault(
                         file.dataKey(),
                         "the chain is broken: its previous file is " + lineage.previous() + ", but it follows "
                                 + before.name()));
             } else if (before.lineage() != null) {
-                faults.add(new Fault(
+                faults.add(new FileFault(
                         file.dataKey(),
                         "the chain is broken: it has no previous file, but it follows " + before.name()
                                 + "; the table's ledger was probably deleted"));
@@ -41,30 +44,31 @@ final class SequenceCheck {
     }
 
     /** The files of one batch may interleave their offsets. Those of different batches may not. */
-    static List<Fault> overlaps(List<CheckedFile> files) {
-        record Range(CheckedFile file, String batch, CheckedFile.Offsets offsets) {}
-        List<Range> ranges = new ArrayList<>();
+    static List<FileFault> overlaps(List<CheckedFile> files) {
+        record LandedOffsets(CheckedFile file, String batch, DfmSource offsets) {}
+        List<LandedOffsets> ranges = new ArrayList<>();
         for (CheckedFile file : files) {
             CheckedFile.Lineage lineage = file.lineage();
             if (lineage != null) {
-                lineage.offsets().forEach(offsets -> ranges.add(new Range(file, lineage.batch(), offsets)));
+                lineage.sources().forEach(offsets -> ranges.add(new LandedOffsets(file, lineage.batch(), offsets)));
             }
         }
-        ranges.sort(Comparator.comparingLong(range -> range.offsets().first()));
-        Map<String, Range> furthestOfStream = new HashMap<>();
-        List<Fault> faults = new ArrayList<>();
-        for (Range range : ranges) {
-            CheckedFile.Offsets offsets = range.offsets();
-            Range furthest = furthestOfStream.getOrDefault(offsets.stream(), range);
+        ranges.sort(Comparator.comparingLong(range -> range.offsets().firstOffset()));
+        Map<String, LandedOffsets> furthestOfStream = new HashMap<>();
+        List<FileFault> faults = new ArrayList<>();
+        for (LandedOffsets range : ranges) {
+            DfmSource offsets = range.offsets();
+            LandedOffsets furthest = furthestOfStream.getOrDefault(offsets.stream(), range);
             if (!furthest.batch().equals(range.batch())
-                    && offsets.first() <= furthest.offsets().last()) {
-                faults.add(new Fault(
+                    && offsets.firstOffset() <= furthest.offsets().lastOffset()) {
+                faults.add(new FileFault(
                         range.file().dataKey(),
-                        "its offsets " + offsets.first() + " to " + offsets.last() + " of " + offsets.stream()
-                                + " overlap those of " + furthest.file().dataKey()));
+                        "its offsets " + offsets.firstOffset() + " to " + offsets.lastOffset() + " of "
+                                + offsets.stream() + " overlap those of "
+                                + furthest.file().dataKey()));
             }
             furthestOfStream.put(
-                    offsets.stream(), offsets.last() >= furthest.offsets().last() ? range : furthest);
+                    offsets.stream(), offsets.lastOffset() >= furthest.offsets().lastOffset() ? range : furthest);
         }
         return faults;
     }
