@@ -114,4 +114,16 @@ public final class DefaultEncoder {
     private static byte[] latin1(JsonNode text) {
         return text.textValue().getBytes(StandardCharsets.ISO_8859_1);
     }
+
+    /**
+     * Writes an encoded default for a missing field. A byte costs four of heap, because the buffer doubles as it grows
+     * and is copied at the end.
+     */
+    public static void writeDefault(byte @Nullable [] value, BinaryWriter out, Budget budget) {
+        if (value == null) {
+            throw new BadValueException("the field is missing, and has no default");
+        }
+        budget.spend(value.length + 1, 4);
+        out.writeRaw(value);
+    }
 }

@@ -1,12 +1,9 @@
 package dev.landfall.avro;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.json.JsonTrees;
 import java.util.List;
 
 /**
@@ -14,11 +11,6 @@ import java.util.List;
  * writers make every number a double, and Avro's libraries then refuse the attribute or pass over it.
  */
 final class NumberNormalizer {
-    /** Avro's parser allows comments. */
-    private static final ObjectMapper MAPPER = JsonMapper.builder()
-            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .build();
 
     private boolean changed;
 
@@ -28,7 +20,7 @@ final class NumberNormalizer {
     static String respell(String schema) {
         JsonNode json;
         try {
-            json = MAPPER.readTree(schema);
+            json = JsonTrees.parseWithComments(schema);
         } catch (JsonProcessingException leftForAvroToReport) {
             return schema;
         }

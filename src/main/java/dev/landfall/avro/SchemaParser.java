@@ -1,7 +1,6 @@
 package dev.landfall.avro;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.landfall.avro.json.JsonValueWriter;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Limits;
 import dev.landfall.json.JsonReader;
@@ -77,7 +76,7 @@ public final class SchemaParser {
             if (value != null && !(value instanceof Integer)) {
                 throw new BadValueException("not a valid Avro schema: a decimal's " + property
                         + " must be a whole number without quotes, not "
-                        + (value == JsonProperties.NULL_VALUE ? "null" : JsonValueWriter.show(value)));
+                        + (value == JsonProperties.NULL_VALUE ? "null" : AvroTypes.show(value)));
             }
         }
     }

@@ -1,7 +1,5 @@
 package dev.landfall.avro;
 
-import dev.landfall.avro.json.JsonValueWriter;
-import dev.landfall.avro.json.JsonToAvro;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
@@ -24,13 +22,13 @@ public final class Transcoder {
     private static final int VALUE_COST = 8;
 
     @FunctionalInterface
-    interface Step {
+    interface CopyStep {
         void copy(BinaryReader in, BinaryWriter out, Budget budget, int depth);
     }
 
     private final boolean mayDrop;
-    private final Map<Schema, Map<Schema, Step>> records = new IdentityHashMap<>();
-    private final Step root;
+    private final Map<Schema, Map<Schema, CopyStep>> records = new IdentityHashMap<>();
+    private final CopyStep root;
 
     private Transcoder(Schema from, Schema to, boolean mayDrop) {
         this.mayDrop = mayDrop;
@@ -53,23 +51,23 @@ public final class Transcoder {
         Frame.requireEnd(in);
     }
 
-    private Step compile(Schema from, Schema to) {
+    private CopyStep compile(Schema from, Schema to) {
         if (from.isUnion()) {
-            Step[] branches =
-                    from.getTypes().stream().map(type -> compile(type, to)).toArray(Step[]::new);
+            CopyStep[] branches =
+                    from.getTypes().stream().map(type -> compile(type, to)).toArray(CopyStep[]::new);
             return (in, out, budget, depth) -> branches[in.readIndex(branches.length)].copy(in, out, budget, depth);
         }
-        Step step = to.isUnion() ? intoUnion(from, to) : convert(from, to);
+        CopyStep step = to.isUnion() ? intoUnion(from, to) : convert(from, to);
         if (step != null) {
             return step;
         }
         return (in, out, budget, depth) -> {
-            throw new BadValueException("the value is " + JsonValueWriter.describe(from) + ", but the other schema calls for "
-                    + JsonValueWriter.describe(to));
+            throw new BadValueException("the value is " + AvroTypes.describe(from) + ", but the other schema calls for "
+                    + AvroTypes.describe(to));
         };
     }
 
-    private @Nullable Step convert(Schema from, Schema to) {
+    private @Nullable CopyStep convert(Schema from, Schema to) {
         if (from.getType() != to.getType()) {
             return TypePromotions.between(from, to, mayDrop);
         }
@@ -77,18 +75,18 @@ public final class Transcoder {
             case ARRAY -> items(compile(from.getElementType(), to.getElementType()), false);
             case MAP -> items(compile(from.getValueType(), to.getValueType()), true);
             case RECORD -> {
-                Step known = records.getOrDefault(from, Map.of()).get(to);
+                CopyStep known = records.getOrDefault(from, Map.of()).get(to);
                 yield known != null ? known : record(from, to);
             }
             default -> TypePromotions.between(from, to, mayDrop);
         };
     }
 
-    private @Nullable Step intoUnion(Schema from, Schema union) {
+    private @Nullable CopyStep intoUnion(Schema from, Schema union) {
         List<Schema> types = union.getTypes();
         for (int closeness = 0; closeness <= 3; closeness++) {
             for (int i = 0; i < types.size(); i++) {
-                Step step = closeness(from, types.get(i), union) == closeness ? convert(from, types.get(i)) : null;
+                CopyStep step = closeness(from, types.get(i), union) == closeness ? convert(from, types.get(i)) : null;
                 if (step != null) {
                     int index = i;
                     return (in, out, budget, depth) -> {
@@ -106,9 +104,7 @@ public final class Transcoder {
         if (from.getType() == branch.getType() && from.getFullName().equals(branch.getFullName())) {
             return 0;
         }
-        boolean named =
-                branch.getType() == Type.RECORD || branch.getType() == Type.ENUM || branch.getType() == Type.FIXED;
-        if (!named) {
+        if (!AvroTypes.isNamed(branch)) {
             return branch.getType().compareTo(from.getType()) > 0 ? 2 : 3;
         }
         if (from.getName().equals(branch.getName()) || branch.getAliases().contains(from.getFullName())) {
@@ -117,7 +113,7 @@ public final class Transcoder {
         return union.getTypes().size() == (union.isNullable() ? 2 : 1) ? 3 : Integer.MAX_VALUE;
     }
 
-    private static Step items(Step item, boolean keyed) {
+    private static CopyStep items(CopyStep item, boolean keyed) {
         return (in, out, budget, depth) -> {
             int inside = Limits.deeperValue(depth);
             long index = 0;
@@ -139,7 +135,7 @@ public final class Transcoder {
         };
     }
 
-    private Step record(Schema from, Schema to) {
+    private CopyStep record(Schema from, Schema to) {
         RecordStep record = new RecordStep(from, to);
         records.computeIfAbsent(from, key -> new IdentityHashMap<>()).put(to, record);
         for (Field field : from.getFields()) {
@@ -148,7 +144,7 @@ public final class Transcoder {
         return record;
     }
 
-    private Step fieldStep(Field field, RecordStep record) {
+    private CopyStep fieldStep(Field field, RecordStep record) {
         Schema type = field.schema();
         for (Field target : record.targets) {
             if (record.sources[target.pos()] == field.pos()) {
@@ -170,10 +166,10 @@ public final class Transcoder {
     }
 
     /** Writes the fields in the order they come, then rearranges the bytes if the target wants another. */
-    private static final class RecordStep implements Step {
+    private static final class RecordStep implements CopyStep {
         private final List<Field> fields;
         private final List<Field> targets;
-        private final Step[] steps;
+        private final CopyStep[] steps;
         private final int[] sources;
         private final byte[][] defaults;
         private final boolean sameOrder;
@@ -181,7 +177,7 @@ public final class Transcoder {
         RecordStep(Schema from, Schema to) {
             fields = from.getFields();
             targets = to.getFields();
-            steps = new Step[fields.size()];
+            steps = new CopyStep[fields.size()];
             sources = targets.stream()
                     .mapToInt(target -> source(from, to, target))
                     .toArray();
@@ -236,7 +232,7 @@ public final class Transcoder {
                     continue;
                 }
                 try {
-                    JsonToAvro.writeDefault(defaults[i], out, budget);
+                    DefaultEncoder.writeDefault(defaults[i], out, budget);
                 } catch (BadValueException e) {
                     throw e.inField(targets.get(i).name());
                 }

@@ -1,7 +1,6 @@
 package dev.landfall.avro;
 
-import dev.landfall.avro.Transcoder.Step;
-import dev.landfall.avro.json.JsonValueWriter;
+import dev.landfall.avro.Transcoder.CopyStep;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
@@ -18,13 +17,15 @@ final class TypePromotions {
     private TypePromotions() {}
 
     /** Null if no value of the one type is a value of the other. */
-    static @Nullable Step between(Schema from, Schema to, boolean useEnumDefault) {
+    static @Nullable CopyStep between(Schema from, Schema to, boolean useEnumDefault) {
         DecimalType fromDecimal = DecimalType.of(from);
         DecimalType toDecimal = DecimalType.of(to);
         if (fromDecimal != null && toDecimal != null) {
             return decimal(fromDecimal, toDecimal);
         }
-        if (TemporalType.of(from) != null && TemporalType.of(to) != null && TemporalType.of(from) != TemporalType.of(to)) {
+        if (TemporalType.of(from) != null
+                && TemporalType.of(to) != null
+                && TemporalType.of(from) != TemporalType.of(to)) {
             return null;
         }
         return switch (from.getType()) {
@@ -51,7 +52,7 @@ final class TypePromotions {
         out.writeBytes(in.array(), from, in.position() - from);
     }
 
-    private static Step decimal(DecimalType from, DecimalType to) {
+    private static CopyStep decimal(DecimalType from, DecimalType to) {
         return (in, out, budget, depth) -> {
             BigDecimal value = Decimals.read(in, from.fixedSize(), from.scale());
             budget.spend(Math.abs((long) to.scale() - from.scale()) + Math.max(to.fixedSize(), 0), 8);
@@ -60,7 +61,7 @@ final class TypePromotions {
         };
     }
 
-    private static @Nullable Step integer(boolean fromInt, Type to) {
+    private static @Nullable CopyStep integer(boolean fromInt, Type to) {
         if (to != Type.INT && to != Type.LONG && to != Type.FLOAT && to != Type.DOUBLE) {
             return null;
         }
@@ -76,7 +77,7 @@ final class TypePromotions {
         };
     }
 
-    private static @Nullable Step floating(boolean fromFloat, Type to) {
+    private static @Nullable CopyStep floating(boolean fromFloat, Type to) {
         return to != Type.FLOAT && to != Type.DOUBLE
                 ? null
                 : (in, out, budget, depth) -> writeFloating(fromFloat ? in.readFloat() : in.readDouble(), to, out);
@@ -97,7 +98,7 @@ final class TypePromotions {
         }
     }
 
-    private static @Nullable Step text(Function<BinaryReader, String> reader, Schema to, boolean useEnumDefault) {
+    private static @Nullable CopyStep text(Function<BinaryReader, String> reader, Schema to, boolean useEnumDefault) {
         if (to.getType() == Type.STRING) {
             return (in, out, budget, depth) -> {
                 String text = reader.apply(in);
@@ -112,13 +113,13 @@ final class TypePromotions {
         return (in, out, budget, depth) -> {
             String symbol = reader.apply(in);
             if (!to.hasEnumSymbol(symbol) && fallback == null) {
-                throw JsonValueWriter.mismatch(JsonValueWriter.describe(to), symbol);
+                throw AvroTypes.mismatch(AvroTypes.describe(to), symbol);
             }
             out.writeLong(to.getEnumOrdinal(to.hasEnumSymbol(symbol) ? symbol : fallback));
         };
     }
 
-    private static @Nullable Step bytes(Schema from, Schema to) {
+    private static @Nullable CopyStep bytes(Schema from, Schema to) {
         boolean fromFixed = from.getType() == Type.FIXED;
         boolean toFixed = to.getType() == Type.FIXED;
         if (to.getType() == Type.STRING && !fromFixed && DecimalType.of(from) == null) {

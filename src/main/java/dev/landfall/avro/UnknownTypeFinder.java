@@ -26,7 +26,7 @@ final class UnknownTypeFinder {
             return null;
         }
         return search.used.stream()
-                .filter(name -> !search.defined.contains(simple(name)))
+                .filter(name -> !search.defined.contains(AvroTypes.simpleName(name)))
                 .findFirst()
                 .orElse(null);
     }
@@ -40,13 +40,9 @@ final class UnknownTypeFinder {
             boolean defines =
                     object.containsKey("fields") || object.containsKey("symbols") || object.containsKey("size");
             if (defines && object.get("name") instanceof String name) {
-                defined.add(simple(name));
+                defined.add(AvroTypes.simpleName(name));
             }
             List.of("type", "items", "values", "fields").forEach(key -> visit(object.get(key)));
         }
-    }
-
-    private static String simple(String name) {
-        return name.substring(name.lastIndexOf('.') + 1);
     }
 }

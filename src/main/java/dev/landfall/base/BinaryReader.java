@@ -162,7 +162,7 @@ public final class BinaryReader {
     /** Passes a string, checks that it is UTF-8, and gives the position of its first byte. */
     public int skipString() {
         int from = skip(readLength());
-        requireUtf8(from);
+        Utf8.require(bytes, from, position);
         return from;
     }
 
@@ -171,15 +171,9 @@ public final class BinaryReader {
         String text = new String(bytes, from, position - from, StandardCharsets.UTF_8);
         // The JDK marks what is malformed with U+FFFD, and finds at no cost that Latin-1 text has none.
         if (text.indexOf('\uFFFD') >= 0) {
-            requireUtf8(from);
+            Utf8.require(bytes, from, position);
         }
         return text;
-    }
-
-    private void requireUtf8(int from) {
-        if (!Utf8.isValid(bytes, from, position)) {
-            throw new BadValueException("a string is not valid UTF-8; fix the producer, or declare the field as bytes");
-        }
     }
 
     private static BadValueException endsEarly() {

@@ -7,6 +7,12 @@ import static dev.landfall.base.LittleEndian.LONGS;
 public final class Utf8 {
     private Utf8() {}
 
+    public static void require(byte[] bytes, int from, int to) {
+        if (!isValid(bytes, from, to)) {
+            throw new BadValueException("a string is not valid UTF-8; fix the producer, or declare the field as bytes");
+        }
+    }
+
     public static boolean isValid(byte[] bytes, int from, int to) {
         return (to >= Long.BYTES && isAscii(bytes, from, to)) || isValidByteByByte(bytes, from, to);
     }

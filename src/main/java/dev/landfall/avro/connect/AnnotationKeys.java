@@ -1,6 +1,8 @@
 package dev.landfall.avro.connect;
 
 import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -58,5 +60,10 @@ public final class AnnotationKeys {
         } catch (NumberFormatException e) {
             return null;
         }
+    }
+
+    /** A decimal with no scale has scale 0. */
+    public static int scale(Schema decimal) {
+        return Objects.requireNonNullElse(number(decimal, Decimal.SCALE_FIELD), 0);
     }
 }

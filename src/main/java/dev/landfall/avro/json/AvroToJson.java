@@ -2,6 +2,7 @@ package dev.landfall.avro.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.landfall.avro.AvroTypes;
 import dev.landfall.avro.DecimalType;
 import dev.landfall.avro.Decimals;
 import dev.landfall.avro.Frame;
@@ -31,12 +32,12 @@ public final class AvroToJson {
     private static final int CHARS_PER_ITEM = 4;
 
     @FunctionalInterface
-    private interface Step {
+    private interface PrintStep {
         void run(BinaryReader in, JsonGenerator json, Budget budget, int depth) throws IOException;
     }
 
-    private final Map<Schema, Step> records = new IdentityHashMap<>();
-    private final Step root;
+    private final Map<Schema, PrintStep> records = new IdentityHashMap<>();
+    private final PrintStep root;
 
     public AvroToJson(Schema schema) {
         root = compile(schema);
@@ -54,7 +55,7 @@ public final class AvroToJson {
         return bytes.toString(StandardCharsets.UTF_8);
     }
 
-    private Step compile(Schema schema) {
+    private PrintStep compile(Schema schema) {
         TemporalType temporal = TemporalType.of(schema);
         if (temporal != null) {
             return temporal(temporal, schema.getType() == Schema.Type.INT);
@@ -82,21 +83,16 @@ public final class AvroToJson {
             case MAP -> items(compile(schema.getValueType()), true);
             case RECORD -> records.containsKey(schema) ? records.get(schema) : record(schema);
             case UNION -> {
-                Step[] branches = schema.getTypes().stream().map(this::compile).toArray(Step[]::new);
+                PrintStep[] branches =
+                        schema.getTypes().stream().map(this::compile).toArray(PrintStep[]::new);
                 yield (in, json, budget, depth) -> branches[in.readIndex(branches.length)].run(in, json, budget, depth);
             }
         };
     }
 
-    static boolean isUuidOnFixed(Schema schema) {
-        return schema.getType() == Schema.Type.FIXED
-                && schema.getFixedSize() == 16
-                && "uuid".equals(schema.getProp("logicalType"));
-    }
-
-    private static Step fixed(Schema schema) {
+    private static PrintStep fixed(Schema schema) {
         int size = schema.getFixedSize();
-        if (!isUuidOnFixed(schema)) {
+        if (!AvroTypes.isUuidOnFixed(schema)) {
             return (in, json, budget, depth) -> json.writeBinary(in.readFixed(size));
         }
         return (in, json, budget, depth) -> {
@@ -105,7 +101,7 @@ public final class AvroToJson {
         };
     }
 
-    private static Step symbol(List<String> symbols) {
+    private static PrintStep symbol(List<String> symbols) {
         return (in, json, budget, depth) -> {
             String symbol = symbols.get(in.readIndex(symbols.size()));
             budget.spend(symbol.length(), BYTES_PER_CHAR);
@@ -113,7 +109,7 @@ public final class AvroToJson {
         };
     }
 
-    private static Step temporal(TemporalType temporal, boolean onInt) {
+    private static PrintStep temporal(TemporalType temporal, boolean onInt) {
         return (in, json, budget, depth) -> {
             long value = onInt ? in.readInt() : in.readLong();
             String text = temporal.format(value);
@@ -126,7 +122,7 @@ public final class AvroToJson {
         };
     }
 
-    private static Step decimal(DecimalType type) {
+    private static PrintStep decimal(DecimalType type) {
         return (in, json, budget, depth) -> {
             BigDecimal value = Decimals.read(in, type.fixedSize(), type.scale());
             long digits = Math.max(value.unscaledValue().bitLength() * 3L / 10, Math.abs((long) type.scale()));
@@ -138,7 +134,7 @@ public final class AvroToJson {
         };
     }
 
-    private static Step items(Step item, boolean keyed) {
+    private static PrintStep items(PrintStep item, boolean keyed) {
         return (in, json, budget, depth) -> {
             int inside = Limits.deeperValue(depth);
             if (keyed) {
@@ -168,7 +164,7 @@ public final class AvroToJson {
         };
     }
 
-    private Step record(Schema schema) {
+    private PrintStep record(Schema schema) {
         List<Schema.Field> fields = schema.getFields();
         SerializedString[] names =
                 fields.stream().map(field -> new SerializedString(field.name())).toArray(SerializedString[]::new);
@@ -176,8 +172,8 @@ public final class AvroToJson {
                 + fields.stream()
                         .mapToLong(field -> field.name().length() + 4 + CHARS_PER_ITEM)
                         .sum();
-        Step[] steps = new Step[names.length];
-        Step record = (in, json, budget, depth) -> {
+        PrintStep[] steps = new PrintStep[names.length];
+        PrintStep record = (in, json, budget, depth) -> {
             int inside = Limits.deeperValue(depth);
             budget.spend(chars, BYTES_PER_CHAR);
             json.writeStartObject();

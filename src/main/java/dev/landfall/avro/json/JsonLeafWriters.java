@@ -1,18 +1,19 @@
 package dev.landfall.avro.json;
 
-import static dev.landfall.avro.json.JsonValueWriter.mismatch;
+import static dev.landfall.avro.AvroTypes.mismatch;
 
+import dev.landfall.avro.AvroTypes;
 import dev.landfall.avro.DecimalType;
 import dev.landfall.avro.Decimals;
 import dev.landfall.avro.TemporalType;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Budget;
+import dev.landfall.base.Bytes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Set;
@@ -32,7 +33,7 @@ final class JsonLeafWriters {
     private JsonLeafWriters() {}
 
     static JsonValueWriter of(Schema type) {
-        String expected = JsonValueWriter.describe(type);
+        String expected = AvroTypes.describe(type);
         DecimalType decimal = DecimalType.of(type);
         if (decimal != null) {
             return (value, out, budget, depth) -> writeDecimal(decimal, value, out, budget);
@@ -45,7 +46,7 @@ final class JsonLeafWriters {
             case DOUBLE -> (value, out, budget, depth) -> out.writeDouble(floating(value, false));
             case STRING -> text(expected, "uuid".equals(type.getProp("logicalType")));
             case BYTES -> (value, out, budget, depth) -> out.writeBytes(bytes(expected, value));
-            case FIXED -> fixed(type.getFixedSize(), expected, AvroToJson.isUuidOnFixed(type));
+            case FIXED -> fixed(type.getFixedSize(), expected, AvroTypes.isUuidOnFixed(type));
             case ENUM ->
                 (value, out, budget, depth) -> {
                     String symbol = as(String.class, expected, value);
@@ -114,7 +115,7 @@ final class JsonLeafWriters {
                 return nearest;
             }
         }
-        throw new BadValueException(JsonValueWriter.show(value) + " would have to be rounded to fit a " + expected);
+        throw new BadValueException(AvroTypes.show(value) + " would have to be rounded to fit a " + expected);
     }
 
     private static boolean printsAs(double nearest, boolean single, BigDecimal number) {
@@ -136,7 +137,7 @@ final class JsonLeafWriters {
                         : exact(type.toString(), value);
         long digits = number.signum() == 0 ? 1 : (long) number.precision() - number.scale() + type.scale();
         if (digits > type.precision()) {
-            throw new BadValueException(JsonValueWriter.show(value) + " has too many digits for " + type);
+            throw new BadValueException(AvroTypes.show(value) + " has too many digits for " + type);
         }
         budget.spend(Math.max(digits, 0) + Math.max(type.fixedSize(), 0), 8);
         Decimals.write(Decimals.rescale(number, type.scale()).unscaledValue(), type.fixedSize(), out);
@@ -162,16 +163,11 @@ final class JsonLeafWriters {
     }
 
     private static byte[] bytes(String expected, @Nullable Object value) {
-        if (value instanceof byte[] bytes) {
-            return bytes;
-        }
-        if (value instanceof ByteBuffer buffer) {
-            byte[] bytes = new byte[buffer.remaining()];
-            buffer.duplicate().get(bytes);
+        byte[] bytes = Bytes.of(value);
+        if (bytes != null) {
             return bytes;
         }
         String text = as(String.class, expected, value);
-        byte[] bytes;
         try {
             bytes = Base64.getDecoder().decode(text);
         } catch (IllegalArgumentException e) {

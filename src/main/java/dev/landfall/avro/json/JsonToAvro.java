@@ -1,5 +1,6 @@
 package dev.landfall.avro.json;
 
+import dev.landfall.avro.AvroTypes;
 import dev.landfall.avro.DefaultEncoder;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
@@ -67,7 +68,7 @@ public final class JsonToAvro {
     private static JsonValueWriter array(JsonValueWriter items) {
         return (value, out, budget, depth) -> {
             if (!(value instanceof List<?> array)) {
-                throw JsonValueWriter.mismatch("array", value);
+                throw AvroTypes.mismatch("array", value);
             }
             budget.spend(array.size(), VALUE_COST);
             if (!array.isEmpty()) {
@@ -89,7 +90,7 @@ public final class JsonToAvro {
     private static JsonValueWriter map(JsonValueWriter values) {
         return (value, out, budget, depth) -> {
             if (!(value instanceof Map<?, ?> object)) {
-                throw JsonValueWriter.mismatch("map", value);
+                throw AvroTypes.mismatch("map", value);
             }
             budget.spend(object.size(), VALUE_COST);
             if (!object.isEmpty()) {
@@ -97,7 +98,7 @@ public final class JsonToAvro {
             }
             for (Map.Entry<?, ?> entry : object.entrySet()) {
                 if (!(entry.getKey() instanceof String key)) {
-                    throw JsonValueWriter.mismatch("a string as key", entry.getKey());
+                    throw AvroTypes.mismatch("a string as key", entry.getKey());
                 }
                 try {
                     out.writeString(key);
@@ -117,7 +118,7 @@ public final class JsonToAvro {
         JsonValueWriter[] steps = new JsonValueWriter[names.length];
         JsonValueWriter record = (value, out, budget, depth) -> {
             if (!(value instanceof Map<?, ?> object)) {
-                throw JsonValueWriter.mismatch(JsonValueWriter.describe(type), value);
+                throw AvroTypes.mismatch(AvroTypes.describe(type), value);
             }
             int inside = Limits.deeperValue(depth);
             budget.spend(object.size(), VALUE_COST);
@@ -128,7 +129,7 @@ public final class JsonToAvro {
                     if (field != null || object.containsKey(names[i])) {
                         steps[i].write(field, out, budget, inside);
                     } else {
-                        writeDefault(defaults[i], out, budget);
+                        DefaultEncoder.writeDefault(defaults[i], out, budget);
                     }
                 } catch (BadValueException e) {
                     throw e.inField(names[i]);
@@ -150,14 +151,5 @@ public final class JsonToAvro {
                         .inField(String.valueOf(key));
             }
         }
-    }
-
-    /** The buffer doubles as it grows and is copied at the end, so a byte costs four. */
-    public static void writeDefault(byte @Nullable [] value, BinaryWriter out, Budget budget) {
-        if (value == null) {
-            throw new BadValueException("the field is missing, and has no default");
-        }
-        budget.spend(value.length + 1, 4);
-        out.writeRaw(value);
     }
 }

@@ -1,5 +1,6 @@
 package dev.landfall.avro.json;
 
+import dev.landfall.avro.AvroTypes;
 import dev.landfall.avro.DecimalType;
 import dev.landfall.avro.TemporalType;
 import dev.landfall.base.BadValueException;
@@ -25,7 +26,7 @@ final class JsonUnionWriter implements JsonValueWriter {
     /** What trying a branch costs, which bounds the search through unions nested in each other. */
     private static final int TRIAL_COST = 32;
 
-    private enum Token {
+    private enum JsonKind {
         NULL,
         BOOLEAN,
         INTEGER,
@@ -42,35 +43,35 @@ final class JsonUnionWriter implements JsonValueWriter {
      * @param rank a branch is tried only if none of a lower rank fits
      * @param plain whether the value stays the same number or text in it, as it does in every other plain branch
      */
-    private record Fit(int rank, boolean plain) {}
+    private record BranchFit(int rank, boolean plain) {}
 
-    private record Branch(int index, Schema type, JsonValueWriter step, Fit fit, boolean wrapped) {}
+    private record Candidate(int index, Schema type, JsonValueWriter step, BranchFit fit, boolean wrapped) {}
 
     private final String expected;
-    private final Map<Token, List<Branch>> candidates = new EnumMap<>(Token.class);
-    private final List<Branch> wrappers = new ArrayList<>();
+    private final Map<JsonKind, List<Candidate>> candidates = new EnumMap<>(JsonKind.class);
+    private final List<Candidate> wrappers = new ArrayList<>();
 
     JsonUnionWriter(Schema union, Function<Schema, JsonValueWriter> compiler) {
-        expected = JsonValueWriter.describe(union);
+        expected = AvroTypes.describe(union);
         for (Schema type : union.getTypes()) {
-            wrappers.add(new Branch(wrappers.size(), type, compiler.apply(type), new Fit(0, false), true));
+            wrappers.add(new Candidate(wrappers.size(), type, compiler.apply(type), new BranchFit(0, false), true));
         }
-        for (Token token : Token.values()) {
-            List<Branch> branches = new ArrayList<>();
-            for (Branch branch : wrappers) {
-                Fit fit = fit(branch.type(), token);
+        for (JsonKind kind : JsonKind.values()) {
+            List<Candidate> branches = new ArrayList<>();
+            for (Candidate branch : wrappers) {
+                BranchFit fit = fit(branch.type(), kind);
                 if (fit != null) {
-                    branches.add(new Branch(branch.index(), branch.type(), branch.step(), fit, false));
+                    branches.add(new Candidate(branch.index(), branch.type(), branch.step(), fit, false));
                 }
             }
             branches.sort(Comparator.comparingInt(branch -> branch.fit().rank()));
-            candidates.put(token, branches);
+            candidates.put(kind, branches);
         }
     }
 
     @Override
     public void write(@Nullable Object value, BinaryWriter out, Budget budget, int depth) {
-        List<Branch> branches = candidates.getOrDefault(token(value), List.of());
+        List<Candidate> branches = candidates.getOrDefault(kind(value), List.of());
         if (value instanceof Map<?, ?> object && object.size() == 1) {
             branches = withWrappers(branches, object.keySet().iterator().next());
         }
@@ -81,8 +82,8 @@ final class JsonUnionWriter implements JsonValueWriter {
         }
     }
 
-    private List<Branch> withWrappers(List<Branch> plain, @Nullable Object key) {
-        List<Branch> all = new ArrayList<>(wrappers.stream()
+    private List<Candidate> withWrappers(List<Candidate> plain, @Nullable Object key) {
+        List<Candidate> all = new ArrayList<>(wrappers.stream()
                 .filter(branch -> branch.type().getFullName().equals(key))
                 .toList());
         if (all.isEmpty()) {
@@ -94,12 +95,12 @@ final class JsonUnionWriter implements JsonValueWriter {
         return all;
     }
 
-    private void search(List<Branch> branches, @Nullable Object value, BinaryWriter out, Budget budget, int depth) {
+    private void search(List<Candidate> branches, @Nullable Object value, BinaryWriter out, Budget budget, int depth) {
         int start = out.size();
-        Branch chosen = null;
+        Candidate chosen = null;
         byte[] written = {};
         BadValueException nearest = null;
-        for (Branch branch : branches) {
+        for (Candidate branch : branches) {
             if (chosen != null
                     && (branch.fit().rank() > chosen.fit().rank()
                             || (branch.fit().plain() && chosen.fit().plain()))) {
@@ -119,20 +120,21 @@ final class JsonUnionWriter implements JsonValueWriter {
             if (chosen != null) {
                 String name = chosen.type().getFullName();
                 budget.abandon();
-                throw new BadValueException(JsonValueWriter.show(value) + " is ambiguous: it fits both " + name + " and "
+                throw new BadValueException(AvroTypes.show(value) + " is ambiguous: it fits both " + name + " and "
                         + branch.type().getFullName() + "; name the branch, as in {\"" + name + "\": ...}");
             }
             chosen = branch;
             written = Arrays.copyOfRange(out.array(), start, out.size());
         }
         if (chosen == null) {
-            throw nearest != null && nearest.levels() > 0 ? nearest : JsonValueWriter.mismatch(expected, value);
+            throw nearest != null && nearest.levels() > 0 ? nearest : AvroTypes.mismatch(expected, value);
         }
         out.truncate(start);
         out.writeRaw(written);
     }
 
-    private static void writeBranch(Branch branch, @Nullable Object value, BinaryWriter out, Budget budget, int depth) {
+    private static void writeBranch(
+            Candidate branch, @Nullable Object value, BinaryWriter out, Budget budget, int depth) {
         out.writeLong(branch.index());
         Object inner = branch.wrapped() && value instanceof Map<?, ?> object
                 ? object.values().iterator().next()
@@ -140,41 +142,41 @@ final class JsonUnionWriter implements JsonValueWriter {
         branch.step().write(inner, out, budget, depth);
     }
 
-    private static Token token(@Nullable Object value) {
+    private static JsonKind kind(@Nullable Object value) {
         if (value == null) {
-            return Token.NULL;
+            return JsonKind.NULL;
         } else if (value instanceof String) {
-            return Token.TEXT;
+            return JsonKind.TEXT;
         } else if (value instanceof Number) {
             return value instanceof BigDecimal || value instanceof Double || value instanceof Float
-                    ? Token.FRACTION
-                    : Token.INTEGER;
+                    ? JsonKind.FRACTION
+                    : JsonKind.INTEGER;
         } else if (value instanceof Boolean) {
-            return Token.BOOLEAN;
+            return JsonKind.BOOLEAN;
         } else if (value instanceof byte[] || value instanceof ByteBuffer) {
-            return Token.BYTES;
+            return JsonKind.BYTES;
         }
-        return value instanceof List ? Token.ARRAY : Token.OBJECT;
+        return value instanceof List ? JsonKind.ARRAY : JsonKind.OBJECT;
     }
 
-    private static @Nullable Fit fit(Schema type, Token token) {
-        boolean number = token == Token.INTEGER || token == Token.FRACTION;
+    private static @Nullable BranchFit fit(Schema type, JsonKind kind) {
+        boolean number = kind == JsonKind.INTEGER || kind == JsonKind.FRACTION;
         if (TemporalType.of(type) != null) {
-            return token == Token.TEXT ? new Fit(0, false) : number ? new Fit(5, false) : null;
+            return kind == JsonKind.TEXT ? new BranchFit(0, false) : number ? new BranchFit(5, false) : null;
         }
         if (DecimalType.of(type) != null) {
-            return number ? new Fit(1, true) : token == Token.TEXT ? new Fit(1, false) : null;
+            return number ? new BranchFit(1, true) : kind == JsonKind.TEXT ? new BranchFit(1, false) : null;
         }
         return switch (type.getType()) {
-            case INT, LONG -> number ? new Fit(token == Token.INTEGER ? 0 : 4, true) : null;
-            case DOUBLE -> number || token == Token.TEXT ? new Fit(2, true) : null;
-            case FLOAT -> number || token == Token.TEXT ? new Fit(3, true) : null;
-            case STRING, ENUM -> token == Token.TEXT ? new Fit(0, true) : null;
-            case BYTES, FIXED -> token == Token.TEXT || token == Token.BYTES ? new Fit(0, false) : null;
-            case RECORD, MAP -> token == Token.OBJECT ? new Fit(0, false) : null;
-            case ARRAY -> token == Token.ARRAY ? new Fit(0, false) : null;
-            case BOOLEAN -> token == Token.BOOLEAN ? new Fit(0, false) : null;
-            case NULL, UNION -> token == Token.NULL ? new Fit(0, false) : null;
+            case INT, LONG -> number ? new BranchFit(kind == JsonKind.INTEGER ? 0 : 4, true) : null;
+            case DOUBLE -> number || kind == JsonKind.TEXT ? new BranchFit(2, true) : null;
+            case FLOAT -> number || kind == JsonKind.TEXT ? new BranchFit(3, true) : null;
+            case STRING, ENUM -> kind == JsonKind.TEXT ? new BranchFit(0, true) : null;
+            case BYTES, FIXED -> kind == JsonKind.TEXT || kind == JsonKind.BYTES ? new BranchFit(0, false) : null;
+            case RECORD, MAP -> kind == JsonKind.OBJECT ? new BranchFit(0, false) : null;
+            case ARRAY -> kind == JsonKind.ARRAY ? new BranchFit(0, false) : null;
+            case BOOLEAN -> kind == JsonKind.BOOLEAN ? new BranchFit(0, false) : null;
+            case NULL, UNION -> kind == JsonKind.NULL ? new BranchFit(0, false) : null;
         };
     }
 }

@@ -1,8 +1,8 @@
 package dev.landfall.avro.connect.read;
 
 import dev.landfall.avro.Frame;
+import dev.landfall.avro.connect.AnyValueRecord;
 import dev.landfall.avro.connect.ConversionOptions;
-import dev.landfall.avro.connect.write.AnyValueWriter;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;
 import org.apache.kafka.connect.data.Schema;
@@ -15,12 +15,12 @@ public final class AvroToConnect {
     private final ValueReader reader;
 
     /** @param version the schema's version in its subject, if known */
-    public AvroToConnect(org.apache.avro.Schema avro, @Nullable Integer version, ConversionOptions mapping) {
-        if (AnyValueWriter.SCHEMA.equals(avro)) {
+    public AvroToConnect(org.apache.avro.Schema avro, @Nullable Integer version, ConversionOptions options) {
+        if (AnyValueRecord.SCHEMA.equals(avro)) {
             schema = null;
-            reader = AnyValueWriter::read;
+            reader = ValueReaders::readAnyValue;
         } else {
-            ReaderCompiler.Compiled compiled = ReaderCompiler.compile(avro, version, mapping);
+            ReaderCompiler.CompiledReader compiled = ReaderCompiler.compile(avro, version, options);
             schema = compiled.schema();
             reader = compiled.reader();
         }

@@ -1,8 +1,9 @@
 package dev.landfall.avro.connect.read;
 
+import dev.landfall.avro.AvroTypes;
+import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.avro.connect.ConnectLogicalType;
 import dev.landfall.avro.connect.ConversionOptions;
-import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.base.BadValueException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,7 +52,7 @@ final class SchemaDraft {
     }
 
     /** For a type that holds no other. Connect has no null type, so that is an optional string. */
-    static SchemaDraft ofLeaf(org.apache.avro.Schema avro, ConversionOptions mapping) {
+    static SchemaDraft ofLeaf(org.apache.avro.Schema avro, ConversionOptions options) {
         String logicalType = avro.getProp(AnnotationKeys.LOGICAL_TYPE);
         SchemaDraft draft = new SchemaDraft(
                 switch (avro.getType()) {
@@ -74,7 +75,7 @@ final class SchemaDraft {
         switch (avro.getType()) {
             case NULL -> draft.optional = true;
             case FIXED -> draft.parameters.put(AnnotationKeys.FIXED_SIZE, String.valueOf(avro.getFixedSize()));
-            case ENUM -> draft.addSymbols(avro, mapping);
+            case ENUM -> draft.addSymbols(avro, options);
             default -> {}
         }
         return draft;
@@ -104,16 +105,16 @@ final class SchemaDraft {
         }
     }
 
-    private void addSymbols(org.apache.avro.Schema avro, ConversionOptions mapping) {
-        if (mapping.metaData()) {
+    private void addSymbols(org.apache.avro.Schema avro, ConversionOptions options) {
+        if (options.metaData()) {
             putIfGiven(AnnotationKeys.ENUM_DOC + avro.getName(), avro.getDoc());
             putIfGiven(AnnotationKeys.ENUM_DEFAULT + avro.getName(), avro.getEnumDefault());
         }
-        String mark = mapping.generalized() ? AnnotationKeys.GENERALIZED_ENUM : AnnotationKeys.ENUM;
+        String mark = options.generalized() ? AnnotationKeys.GENERALIZED_ENUM : AnnotationKeys.ENUM;
         parameters.put(mark, avro.getFullName());
         for (String symbol : avro.getEnumSymbols()) {
             parameters.put(
-                    mark + "." + symbol, mapping.generalized() ? String.valueOf(avro.getEnumOrdinal(symbol)) : symbol);
+                    mark + "." + symbol, options.generalized() ? String.valueOf(avro.getEnumOrdinal(symbol)) : symbol);
         }
     }
 
@@ -124,21 +125,18 @@ final class SchemaDraft {
     }
 
     /** Takes the name, version, doc and parameters. Those of a logical type stay, since its values depend on them. */
-    void takeProperties(org.apache.avro.Schema avro, @Nullable Integer subjectVersion, ConversionOptions mapping) {
+    void takeProperties(org.apache.avro.Schema avro, @Nullable Integer subjectVersion, ConversionOptions options) {
         Number given = property(avro, AnnotationKeys.VERSION, Number.class, "a number");
         Integer wanted = given != null ? Integer.valueOf(given.intValue()) : subjectVersion;
         if (version == null && wanted != null && wanted >= 0) {
             version = wanted;
         }
         String givenName = property(avro, AnnotationKeys.NAME, String.class, "a string");
-        boolean named = avro.getType() == org.apache.avro.Schema.Type.RECORD
-                || avro.getType() == org.apache.avro.Schema.Type.ENUM
-                || avro.getType() == org.apache.avro.Schema.Type.FIXED;
-        String wantedName = givenName == null && named ? avro.getFullName() : givenName;
+        String wantedName = givenName == null && AvroTypes.isNamed(avro) ? avro.getFullName() : givenName;
         if (name == null && wantedName != null && !wantedName.startsWith(AnnotationKeys.UNNAMED)) {
             name = wantedName;
         }
-        if (mapping.metaData()) {
+        if (options.metaData()) {
             doc = avro.getProp(AnnotationKeys.DOC);
             takeParameters(avro);
         }

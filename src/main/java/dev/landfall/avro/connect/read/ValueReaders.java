@@ -1,8 +1,8 @@
 package dev.landfall.avro.connect.read;
 
 import dev.landfall.avro.Decimals;
+import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.avro.connect.ConnectLogicalType;
-import dev.landfall.avro.connect.write.SchemaAnnotator;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Budget;
@@ -31,14 +31,39 @@ public final class ValueReaders {
     private static final int MAP_ENTRY = 56;
     private static final int LARGE_OBJECT = 96;
 
+    /** One reader for each field of {@link AnyValueRecord}, in order. */
+    private static final List<ValueReader> ANY_VALUE_FIELDS = List.of(
+            (in, budget, depth) -> in.readBoolean(),
+            (in, budget, depth) -> ByteBuffer.wrap(in.readBytes()),
+            (in, budget, depth) -> in.readDouble(),
+            (in, budget, depth) -> in.readFloat(),
+            (in, budget, depth) -> in.readInt(),
+            (in, budget, depth) -> in.readLong(),
+            ValueReaders::readString,
+            array(ValueReaders::readAnyValue),
+            map(ValueReaders::readAnyValue, ValueReaders::readAnyValue, true));
+
     private ValueReaders() {}
+
+    static @Nullable Object readAnyValue(BinaryReader in, Budget budget, int depth) {
+        Object value = null;
+        for (ValueReader reader : ANY_VALUE_FIELDS) {
+            if (in.readIndex(2) == 1) {
+                if (value != null) {
+                    throw new BadValueException("a value without a schema has two types at once");
+                }
+                value = reader.read(in, budget, depth);
+            }
+        }
+        return value;
+    }
 
     /** For a type that holds no other. */
     static ValueReader leaf(org.apache.avro.Schema avro, Schema schema) {
         ConnectLogicalType logical = ConnectLogicalType.of(schema);
         int size = avro.getType() == org.apache.avro.Schema.Type.FIXED ? avro.getFixedSize() : -1;
         if (logical != null) {
-            return logical(logical, SchemaAnnotator.scale(schema), size);
+            return logical(logical, AnnotationKeys.scale(schema), size);
         }
         return switch (avro.getType()) {
             case NULL -> (in, budget, depth) -> null;

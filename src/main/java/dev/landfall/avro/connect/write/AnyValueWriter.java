@@ -1,55 +1,23 @@
 package dev.landfall.avro.connect.write;
 
-import dev.landfall.avro.connect.AnnotationKeys;
-import dev.landfall.avro.connect.read.ValueReader;
-import dev.landfall.avro.connect.read.ValueReaders;
+import dev.landfall.avro.connect.AnyValueRecord;
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
 import dev.landfall.base.BinaryWriter;
-import dev.landfall.base.Budget;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
-import org.apache.avro.JsonProperties;
-import org.apache.avro.Schema;
-import org.apache.avro.Schema.Field;
-import org.apache.avro.Schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** The record in which a value without a schema travels: one nullable field for each kind of value. */
+/**
+ * Writes a value that has no schema as an {@link AnyValueRecord}. The numbers below are the positions of its fields.
+ */
 public final class AnyValueWriter {
-    public static final Schema SCHEMA = schema();
 
-    private static final int FIELDS = SCHEMA.getFields().size();
+    private static final int FIELDS = AnyValueRecord.SCHEMA.getFields().size();
     private static final ValueWriter LIST = CollectionWriters.array(AnyValueWriter::write);
     private static final ValueWriter MAP = CollectionWriters.map(AnyValueWriter::write, AnyValueWriter::write);
-    private static final List<ValueReader> READERS = List.of(
-            (in, budget, depth) -> in.readBoolean(),
-            (in, budget, depth) -> ByteBuffer.wrap(in.readBytes()),
-            (in, budget, depth) -> in.readDouble(),
-            (in, budget, depth) -> in.readFloat(),
-            (in, budget, depth) -> in.readInt(),
-            (in, budget, depth) -> in.readLong(),
-            ValueReaders::readString,
-            ValueReaders.array(AnyValueWriter::read),
-            ValueReaders.map(AnyValueWriter::read, AnyValueWriter::read, true));
 
     private AnyValueWriter() {}
-
-    public static @Nullable Object read(BinaryReader in, Budget budget, int depth) {
-        Object value = null;
-        for (ValueReader reader : READERS) {
-            if (in.readIndex(2) == 1) {
-                if (value != null) {
-                    throw new BadValueException("a value without a schema has two types at once");
-                }
-                value = reader.read(in, budget, depth);
-            }
-        }
-        return value;
-    }
 
     static void write(@Nullable Object value, BinaryWriter out, int depth) {
         int field = fieldOf(value);
@@ -94,27 +62,5 @@ public final class AnyValueWriter {
             return 8;
         }
         throw new BadValueException("a " + value.getClass().getTypeName() + " cannot be written without a schema");
-    }
-
-    private static Schema schema() {
-        Schema anything = Schema.createRecord("Anything", null, AnnotationKeys.NAMESPACE, false);
-        Schema entry = Schema.createRecord(
-                AnnotationKeys.MAP_ENTRY,
-                null,
-                AnnotationKeys.NAMESPACE,
-                false,
-                List.of(new Field("key", anything), new Field("value", anything)));
-        List<Field> fields = new ArrayList<>();
-        for (Type type : List.of(Type.BOOLEAN, Type.BYTES, Type.DOUBLE, Type.FLOAT, Type.INT, Type.LONG, Type.STRING)) {
-            fields.add(nullable(type.getName(), Schema.create(type)));
-        }
-        fields.add(nullable("array", Schema.createArray(anything)));
-        fields.add(nullable("map", Schema.createArray(entry)));
-        anything.setFields(fields);
-        return anything;
-    }
-
-    private static Field nullable(String name, Schema type) {
-        return new Field(name, Schema.createUnion(Schema.create(Type.NULL), type), null, JsonProperties.NULL_VALUE);
     }
 }

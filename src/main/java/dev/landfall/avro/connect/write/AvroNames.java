@@ -1,5 +1,6 @@
 package dev.landfall.avro.connect.write;
 
+import dev.landfall.avro.AvroTypes;
 import dev.landfall.avro.connect.AnnotationKeys;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -35,10 +36,6 @@ final class AvroNames {
         return LEGAL.matcher(name).matches();
     }
 
-    static String simple(String fullName) {
-        return fullName.substring(fullName.lastIndexOf('.') + 1);
-    }
-
     /** A full name for a new record, enum or fixed: the wanted one if it is free. */
     String newType(@Nullable String wanted) {
         String base;
@@ -56,7 +53,7 @@ final class AvroNames {
         }
         taken.add(name);
         if (name.contains(".")) {
-            takenInNamespaces.add(simple(name));
+            takenInNamespaces.add(AvroTypes.simpleName(name));
         }
         return name;
     }
@@ -65,8 +62,8 @@ final class AvroNames {
     private boolean isTaken(String name) {
         return taken.contains(name)
                 || (lossless
-                        && (RESERVED.contains(simple(name))
-                                || taken.contains(simple(name))
+                        && (RESERVED.contains(AvroTypes.simpleName(name))
+                                || taken.contains(AvroTypes.simpleName(name))
                                 || takenInNamespaces.contains(name)));
     }
 

@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes Connect data of one schema, or of none, with the Avro schema that Confluent's converter gives it. Thread-safe. */
 public final class ConnectToAvro {
-    private final WriterCompiler.Compiled compiled;
+    private final WriterCompiler.CompiledWriter compiled;
 
-    public ConnectToAvro(@Nullable Schema schema, ConversionOptions mapping) {
+    public ConnectToAvro(@Nullable Schema schema, ConversionOptions options) {
         try {
-            compiled = new WriterCompiler(mapping, false).compile(schema, 0);
+            compiled = new WriterCompiler(options, false).compile(schema, 0);
         } catch (AvroRuntimeException e) {
             throw new BadValueException("its schema is not legal in Avro: " + e.getMessage()
-                    + (mapping.scrubNames()
+                    + (options.scrubNames()
                             ? "; rename it with a transform"
                             : "; for a name, set scrub.invalid.names=true"));
         }

@@ -6,8 +6,8 @@ import dev.landfall.avro.Decimals;
 import dev.landfall.avro.connect.ConnectLogicalType;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.Bytes;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Date;
 import java.util.HashMap;
@@ -36,15 +36,11 @@ final class LeafWriters {
     }
 
     static byte[] bytes(@Nullable Object value) {
-        if (value instanceof byte[] array) {
-            return array;
+        byte[] bytes = Bytes.of(value);
+        if (bytes == null) {
+            throw ValueWriter.wrongClass("byte[] or ByteBuffer", value);
         }
-        if (value instanceof ByteBuffer buffer) {
-            byte[] copy = new byte[buffer.remaining()];
-            buffer.get(buffer.position(), copy);
-            return copy;
-        }
-        throw ValueWriter.wrongClass("byte[] or ByteBuffer", value);
+        return bytes;
     }
 
     static ValueWriter fixed(int size) {

@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public final class LosslessAvro {
-    private final WriterCompiler.Compiled compiled;
+    private final WriterCompiler.CompiledWriter compiled;
 
-    private LosslessAvro(WriterCompiler.Compiled compiled) {
+    private LosslessAvro(WriterCompiler.CompiledWriter compiled) {
         this.compiled = compiled;
     }
 

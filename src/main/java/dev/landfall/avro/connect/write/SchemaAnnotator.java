@@ -2,9 +2,9 @@ package dev.landfall.avro.connect.write;
 
 import static dev.landfall.avro.connect.write.ValueWriter.as;
 
+import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.avro.connect.ConnectLogicalType;
 import dev.landfall.avro.connect.ConversionOptions;
-import dev.landfall.avro.connect.AnnotationKeys;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts on an Avro type what else its Connect schema says. The order is Confluent's, since registries compare text. */
 public final class SchemaAnnotator {
-    private final ConversionOptions mapping;
+    private final ConversionOptions options;
     private final boolean lossless;
     private final AvroNames names;
 
-    SchemaAnnotator(ConversionOptions mapping, boolean lossless, AvroNames names) {
-        this.mapping = mapping;
+    SchemaAnnotator(ConversionOptions options, boolean lossless, AvroNames names) {
+        this.options = options;
         this.lossless = lossless;
         this.names = names;
     }
@@ -37,16 +37,18 @@ public final class SchemaAnnotator {
     void annotate(Schema schema, org.apache.avro.Schema avro) {
         ConnectLogicalType logical = ConnectLogicalType.of(schema);
         if (logical == ConnectLogicalType.DECIMAL) {
-            avro.addProp("scale", scale(schema));
+            avro.addProp("scale", AnnotationKeys.scale(schema));
             avro.addProp(
                     "precision",
-                    Objects.requireNonNullElse(AnnotationKeys.number(schema, AnnotationKeys.PRECISION), AnnotationKeys.UNKNOWN_PRECISION));
+                    Objects.requireNonNullElse(
+                            AnnotationKeys.number(schema, AnnotationKeys.PRECISION), AnnotationKeys.UNKNOWN_PRECISION));
         }
-        if (mapping.metaData()) {
+        if (options.metaData()) {
             addMetaData(schema, avro);
         }
-        String logicalType =
-                logical != null ? logical.avroName : AnnotationKeys.parameters(schema).get(AnnotationKeys.KEPT_LOGICAL_TYPE);
+        String logicalType = logical != null
+                ? logical.avroName
+                : AnnotationKeys.parameters(schema).get(AnnotationKeys.KEPT_LOGICAL_TYPE);
         if (logicalType != null) {
             avro.addProp(AnnotationKeys.LOGICAL_TYPE, logicalType);
             LogicalType known = LogicalTypes.fromSchemaIgnoreInvalid(avro);
@@ -59,10 +61,6 @@ public final class SchemaAnnotator {
                 avro.addProp(key, value);
             }
         });
-    }
-
-    public static int scale(Schema decimal) {
-        return Objects.requireNonNullElse(AnnotationKeys.number(decimal, Decimal.SCALE_FIELD), 0);
     }
 
     private void addMetaData(Schema schema, org.apache.avro.Schema avro) {
@@ -92,7 +90,7 @@ public final class SchemaAnnotator {
 
     boolean hasTextKeys(Schema map) {
         Schema keys = map.keySchema();
-        return keys != null && keys.type() == Schema.Type.STRING && (!keys.isOptional() || mapping.optionalMapKeys());
+        return keys != null && keys.type() == Schema.Type.STRING && (!keys.isOptional() || options.optionalMapKeys());
     }
 
     /** A Connect value as the JSON of an Avro default, in plain Java objects. */

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * recursive schemas, and it passes over versions, docs and defaults, which do not change what a value means.
  */
 final class SchemaEquivalence {
-    private static final Set<String> MEANINGFUL =
-            Set.of(Decimal.SCALE_FIELD, AnnotationKeys.PRECISION, AnnotationKeys.FIXED_SIZE, AnnotationKeys.KEPT_LOGICAL_TYPE);
+    private static final Set<String> MEANINGFUL = Set.of(
+            Decimal.SCALE_FIELD, AnnotationKeys.PRECISION, AnnotationKeys.FIXED_SIZE, AnnotationKeys.KEPT_LOGICAL_TYPE);
 
     private final boolean allParameters;
     private final Map<Field, Set<Field>> assumedSame = new IdentityHashMap<>();

@@ -3,9 +3,11 @@ package dev.landfall.avro.connect.write;
 import static org.apache.avro.Schema.create;
 import static org.apache.avro.Schema.createUnion;
 
+import dev.landfall.avro.AvroTypes;
+import dev.landfall.avro.connect.AnnotationKeys;
+import dev.landfall.avro.connect.AnyValueRecord;
 import dev.landfall.avro.connect.ConnectLogicalType;
 import dev.landfall.avro.connect.ConversionOptions;
-import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Limits;
 import java.util.ArrayList;
@@ -27,45 +29,45 @@ import org.jspecify.annotations.Nullable;
  * lossless ones of {@link LosslessAvro}.
  */
 final class WriterCompiler {
-    record Compiled(org.apache.avro.Schema avro, ValueWriter writer) {}
+    record CompiledWriter(org.apache.avro.Schema avro, ValueWriter writer) {}
 
-    private record Definition(Schema source, Compiled compiled) {}
+    private record NamedDefinition(Schema source, CompiledWriter compiled) {}
 
     /** Narrows the search for an earlier definition. */
-    private record Kind(Type type, @Nullable String name, List<String> fields) {}
+    private record DefinitionKey(Type type, @Nullable String name, List<String> fields) {}
 
-    private final ConversionOptions mapping;
+    private final ConversionOptions options;
     private final boolean lossless;
     private final AvroNames names;
     private final SchemaAnnotator annotator;
-    private final Map<Kind, List<Definition>> definitions = new HashMap<>();
+    private final Map<DefinitionKey, List<NamedDefinition>> definitions = new HashMap<>();
 
     /** Empty while the union is being compiled, and if its branches form no legal union. */
-    private final Map<Schema, Optional<Compiled>> unions = new IdentityHashMap<>();
+    private final Map<Schema, Optional<CompiledWriter>> unions = new IdentityHashMap<>();
 
-    WriterCompiler(ConversionOptions mapping, boolean lossless) {
-        this.mapping = mapping;
+    WriterCompiler(ConversionOptions options, boolean lossless) {
+        this.options = options;
         this.lossless = lossless;
-        this.names = new AvroNames(mapping.scrubNames(), lossless);
-        this.annotator = new SchemaAnnotator(mapping, lossless, names);
+        this.names = new AvroNames(options.scrubNames(), lossless);
+        this.annotator = new SchemaAnnotator(options, lossless, names);
     }
 
-    Compiled compile(@Nullable Schema schema, int depth) {
+    CompiledWriter compile(@Nullable Schema schema, int depth) {
         if (schema == null) {
-            return new Compiled(AnyValueWriter.SCHEMA, AnyValueWriter::write);
+            return new CompiledWriter(AnyValueRecord.SCHEMA, AnyValueWriter::write);
         }
         if (AnnotationKeys.isUnion(schema)) {
-            Optional<Compiled> union = union(schema, depth);
+            Optional<CompiledWriter> union = union(schema, depth);
             if (union.isPresent()) {
                 return union.get();
             }
         }
-        Compiled present = required(schema, depth, false);
+        CompiledWriter present = required(schema, depth, false);
         if (!schema.isOptional()) {
             return present;
         }
         boolean nullLast = !lossless && schema.defaultValue() != null && schema.type() != Schema.Type.STRUCT;
-        return new Compiled(
+        return new CompiledWriter(
                 nullLast
                         ? createUnion(present.avro(), create(Type.NULL))
                         : createUnion(create(Type.NULL), present.avro()),
@@ -73,12 +75,12 @@ final class WriterCompiler {
     }
 
     /** @param keepNamed whether an enum or a fixed must stay one, to differ from another branch of its union */
-    private Compiled required(Schema schema, int depth, boolean keepNamed) {
+    private CompiledWriter required(Schema schema, int depth, boolean keepNamed) {
         return switch (schema.type()) {
             case STRUCT -> record(schema, depth);
             case MAP -> map(schema, Limits.deeperSchema(depth));
             case ARRAY -> {
-                Compiled items = compile(schema.valueSchema(), Limits.deeperSchema(depth));
+                CompiledWriter items = compile(schema.valueSchema(), Limits.deeperSchema(depth));
                 yield annotated(
                         schema,
                         org.apache.avro.Schema.createArray(items.avro()),
@@ -94,12 +96,12 @@ final class WriterCompiler {
         };
     }
 
-    private Compiled leaf(Schema schema, Type type) {
+    private CompiledWriter leaf(Schema schema, Type type) {
         ConnectLogicalType logical = ConnectLogicalType.of(schema);
         ValueWriter writer = logical == null
                 ? LeafWriters.primitive(schema.type())
                 : switch (logical) {
-                    case DECIMAL -> LeafWriters.decimal(SchemaAnnotator.scale(schema), -1, lossless);
+                    case DECIMAL -> LeafWriters.decimal(AnnotationKeys.scale(schema), -1, lossless);
                     case DATE -> LeafWriters::writeDate;
                     case TIME -> LeafWriters.time(lossless);
                     case TIMESTAMP -> LeafWriters::writeTimestamp;
@@ -107,35 +109,37 @@ final class WriterCompiler {
         return annotated(schema, create(type), writer);
     }
 
-    private Compiled text(Schema schema, boolean keepNamed) {
+    private CompiledWriter text(Schema schema, boolean keepNamed) {
         Map<String, String> parameters = AnnotationKeys.parameters(schema);
-        String mark = parameters.containsKey(AnnotationKeys.GENERALIZED_ENUM) ? AnnotationKeys.GENERALIZED_ENUM : AnnotationKeys.ENUM;
-        if (!parameters.containsKey(mark) || !(keepNamed || mapping.enhanced() || mapping.generalized())) {
+        String mark = parameters.containsKey(AnnotationKeys.GENERALIZED_ENUM)
+                ? AnnotationKeys.GENERALIZED_ENUM
+                : AnnotationKeys.ENUM;
+        if (!parameters.containsKey(mark) || !(keepNamed || options.enhanced() || options.generalized())) {
             return leaf(schema, Type.STRING);
         }
         List<String> symbols = parameters.keySet().stream()
-                .filter(key -> key.startsWith(mark + "."))
-                .map(key -> key.substring(mark.length() + 1))
+                .filter(name -> name.startsWith(mark + "."))
+                .map(name -> name.substring(mark.length() + 1))
                 .toList();
         if (lossless && !symbols.stream().allMatch(AvroNames::isLegal)) {
             return leaf(schema, Type.STRING);
         }
-        Kind kind = new Kind(Type.ENUM, parameters.get(mark), List.of());
-        Compiled earlier = earlier(kind, schema);
+        DefinitionKey key = new DefinitionKey(Type.ENUM, parameters.get(mark), List.of());
+        CompiledWriter earlier = earlier(key, schema);
         if (earlier != null) {
             return earlier;
         }
-        String simpleName = AvroNames.simple(Objects.requireNonNullElse(schema.name(), ""));
+        String simpleName = AvroTypes.simpleName(Objects.requireNonNullElse(schema.name(), ""));
         org.apache.avro.Schema avro = org.apache.avro.Schema.createEnum(
-                names.newType(kind.name()),
+                names.newType(key.name()),
                 parameters.get(AnnotationKeys.ENUM_DOC + simpleName),
                 null,
                 symbols,
                 lossless ? null : parameters.get(AnnotationKeys.ENUM_DEFAULT + simpleName));
-        return define(kind, schema, annotated(schema, avro, LeafWriters.symbols(symbols)));
+        return define(key, schema, annotated(schema, avro, LeafWriters.symbols(symbols)));
     }
 
-    private Compiled bytes(Schema schema, boolean keepNamed) {
+    private CompiledWriter bytes(Schema schema, boolean keepNamed) {
         Integer size = AnnotationKeys.number(schema, AnnotationKeys.FIXED_SIZE);
         boolean decimal = ConnectLogicalType.of(schema) == ConnectLogicalType.DECIMAL;
         if (size == null
@@ -145,48 +149,49 @@ final class WriterCompiler {
                 || (lossless && decimal && !keepNamed)) {
             return leaf(schema, Type.BYTES);
         }
-        Kind kind = new Kind(Type.FIXED, schema.name(), List.of());
-        Compiled earlier = earlier(kind, schema);
+        DefinitionKey key = new DefinitionKey(Type.FIXED, schema.name(), List.of());
+        CompiledWriter earlier = earlier(key, schema);
         if (earlier != null) {
             return earlier;
         }
         org.apache.avro.Schema avro =
                 org.apache.avro.Schema.createFixed(names.newType(schema.name()), null, null, size);
         ValueWriter writer =
-                decimal ? LeafWriters.decimal(SchemaAnnotator.scale(schema), size, lossless) : LeafWriters.fixed(size);
-        return define(kind, schema, annotated(schema, avro, writer));
+                decimal ? LeafWriters.decimal(AnnotationKeys.scale(schema), size, lossless) : LeafWriters.fixed(size);
+        return define(key, schema, annotated(schema, avro, writer));
     }
 
-    private Compiled map(Schema schema, int depth) {
+    private CompiledWriter map(Schema schema, int depth) {
         if (annotator.hasTextKeys(schema)) {
-            Compiled values = compile(schema.valueSchema(), depth);
+            CompiledWriter values = compile(schema.valueSchema(), depth);
             return annotated(
                     schema,
                     org.apache.avro.Schema.createMap(values.avro()),
                     CollectionWriters.map(LeafWriters.primitive(Schema.Type.STRING), values.writer()));
         }
-        Kind kind = new Kind(Type.MAP, schema.name(), List.of());
-        Compiled entry = earlier(kind, schema);
+        DefinitionKey key = new DefinitionKey(Type.MAP, schema.name(), List.of());
+        CompiledWriter entry = earlier(key, schema);
         if (entry == null) {
             String name = names.newType(Objects.requireNonNullElse(schema.name(), AnnotationKeys.UNNAMED_MAP_ENTRY));
             org.apache.avro.Schema avro = org.apache.avro.Schema.createRecord(name, null, null, false);
             if (lossless || !name.equals(AnnotationKeys.UNNAMED_MAP_ENTRY)) {
                 avro.addProp(AnnotationKeys.INTERNAL_TYPE, AnnotationKeys.MAP_ENTRY);
             }
-            Compiled keys = compile(schema.keySchema(), depth);
-            Compiled values = compile(schema.valueSchema(), depth);
+            CompiledWriter keys = compile(schema.keySchema(), depth);
+            CompiledWriter values = compile(schema.valueSchema(), depth);
             avro.setFields(List.of(
                     field("key", schema.keySchema(), keys, null), field("value", schema.valueSchema(), values, null)));
-            entry = define(kind, schema, new Compiled(avro, CollectionWriters.map(keys.writer(), values.writer())));
+            entry = define(
+                    key, schema, new CompiledWriter(avro, CollectionWriters.map(keys.writer(), values.writer())));
         }
         return annotated(schema, org.apache.avro.Schema.createArray(entry.avro()), entry.writer());
     }
 
-    private Compiled record(Schema schema, int depth) {
+    private CompiledWriter record(Schema schema, int depth) {
         List<Field> fields = schema.fields();
-        Kind kind = new Kind(
+        DefinitionKey key = new DefinitionKey(
                 Type.RECORD, schema.name(), fields.stream().map(Field::name).toList());
-        Compiled earlier = earlier(kind, schema);
+        CompiledWriter earlier = earlier(key, schema);
         if (earlier != null) {
             return earlier;
         }
@@ -194,15 +199,18 @@ final class WriterCompiler {
         Map<String, String> docs = lossless ? Map.of() : AnnotationKeys.parameters(schema);
         org.apache.avro.Schema avro = org.apache.avro.Schema.createRecord(
                 names.newType(schema.name()), docs.get(AnnotationKeys.RECORD_DOC), null, false);
-        RecordWriter writer = new RecordWriter(schema, mapping.keepNulls());
-        Compiled compiled = define(kind, schema, annotated(schema, avro, writer));
-        List<String> avroNames = names.fields(kind.fields());
+        RecordWriter writer = new RecordWriter(schema, options.keepNulls());
+        CompiledWriter compiled = define(key, schema, annotated(schema, avro, writer));
+        List<String> avroNames = names.fields(key.fields());
         List<org.apache.avro.Schema.Field> avroFields = new ArrayList<>();
         for (Field field : fields) {
-            Compiled type = compile(field.schema(), inside);
+            CompiledWriter type = compile(field.schema(), inside);
             writer.set(field.index(), type.writer());
-            org.apache.avro.Schema.Field avroField =
-                    field(avroNames.get(field.index()), field.schema(), type, docs.get(AnnotationKeys.FIELD_DOC + field.name()));
+            org.apache.avro.Schema.Field avroField = field(
+                    avroNames.get(field.index()),
+                    field.schema(),
+                    type,
+                    docs.get(AnnotationKeys.FIELD_DOC + field.name()));
             if (lossless && !avroField.name().equals(field.name())) {
                 avroField.addProp(AnnotationKeys.EXACT_NAME, field.name());
             }
@@ -213,7 +221,7 @@ final class WriterCompiler {
     }
 
     private org.apache.avro.Schema.Field field(
-            String name, @Nullable Schema schema, Compiled type, @Nullable String doc) {
+            String name, @Nullable Schema schema, CompiledWriter type, @Nullable String doc) {
         if (lossless || schema == null || (schema.defaultValue() == null && !schema.isOptional())) {
             return new org.apache.avro.Schema.Field(name, type.avro(), doc);
         }
@@ -227,8 +235,8 @@ final class WriterCompiler {
         }
     }
 
-    private Optional<Compiled> union(Schema schema, int depth) {
-        Optional<Compiled> known = unions.putIfAbsent(schema, Optional.empty());
+    private Optional<CompiledWriter> union(Schema schema, int depth) {
+        Optional<CompiledWriter> known = unions.putIfAbsent(schema, Optional.empty());
         if (known != null && (lossless || known.isPresent())) {
             return known;
         }
@@ -246,7 +254,7 @@ final class WriterCompiler {
                             .filter(other -> other.type() == member.type())
                             .count()
                     > 1;
-            Compiled branch = required(member, Limits.deeperSchema(depth), lossless && hasTwin);
+            CompiledWriter branch = required(member, Limits.deeperSchema(depth), lossless && hasTwin);
             if (types.stream()
                     .anyMatch(type -> type.getFullName().equals(branch.avro().getFullName()))) {
                 if (lossless) {
@@ -259,16 +267,18 @@ final class WriterCompiler {
             types.add(branch.avro());
             writers.add(branch.writer());
         }
-        Optional<Compiled> union = Optional.of(new Compiled(createUnion(types), new UnionWriter(schema, writers)));
+        Optional<CompiledWriter> union =
+                Optional.of(new CompiledWriter(createUnion(types), new UnionWriter(schema, writers)));
         unions.put(schema, union);
         return union;
     }
 
-    private @Nullable Compiled earlier(Kind kind, Schema schema) {
-        for (Definition definition : definitions.getOrDefault(kind, List.of())) {
+    private @Nullable CompiledWriter earlier(DefinitionKey key, Schema schema) {
+        for (NamedDefinition definition : definitions.getOrDefault(key, List.of())) {
             Schema source = definition.source();
-            boolean namedByContent = !lossless && kind.type() == Type.RECORD && kind.name() == null;
-            if (SchemaEquivalence.same(source, schema, lossless) && (!namedByContent || sameInEveryDetail(source, schema))) {
+            boolean namedByContent = !lossless && key.type() == Type.RECORD && key.name() == null;
+            if (SchemaEquivalence.same(source, schema, lossless)
+                    && (!namedByContent || sameInEveryDetail(source, schema))) {
                 return definition.compiled();
             }
         }
@@ -283,13 +293,13 @@ final class WriterCompiler {
                 && a.fields().equals(b.fields());
     }
 
-    private Compiled define(Kind kind, Schema source, Compiled compiled) {
-        definitions.computeIfAbsent(kind, key -> new ArrayList<>()).add(new Definition(source, compiled));
+    private CompiledWriter define(DefinitionKey key, Schema source, CompiledWriter compiled) {
+        definitions.computeIfAbsent(key, unused -> new ArrayList<>()).add(new NamedDefinition(source, compiled));
         return compiled;
     }
 
-    private Compiled annotated(Schema schema, org.apache.avro.Schema avro, ValueWriter writer) {
+    private CompiledWriter annotated(Schema schema, org.apache.avro.Schema avro, ValueWriter writer) {
         annotator.annotate(schema, avro);
-        return new Compiled(avro, writer);
+        return new CompiledWriter(avro, writer);
     }
 }
