@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
  * {@link Error}, so that it fails the task and no error tolerance can skip a good record.
  */
 public final class LandfallAvroConverter implements Converter, Versioned, Closeable {
-    private record Parts(
+    private record Configured(
             ConverterSettings settings,
             ConverterMetrics metrics,
             SchemaResolver schemas,
             MessageReader reader,
             MessageWriter writer) {}
 
-    private @Nullable Parts parts;
+    private @Nullable Configured configured;
 
     @Override
     public void configure(Map<String, ?> configs, boolean isKey) {
@@ -43,7 +43,7 @@ public final class LandfallAvroConverter implements Converter, Versioned, Closea
         SchemaResolver schemas = new SchemaResolver(RegistryLoader.open(configs), settings, metrics);
         close();
         metrics.publish(isKey);
-        parts = new Parts(
+        configured = new Configured(
                 settings,
                 metrics,
                 schemas,
@@ -59,7 +59,9 @@ public final class LandfallAvroConverter implements Converter, Versioned, Closea
     @Override
     public SchemaAndValue toConnectData(@Nullable String topic, @Nullable Headers headers, byte @Nullable [] value) {
         try {
-            return value == null ? SchemaAndValue.NULL : parts().reader().read(String.valueOf(topic), headers, value);
+            return value == null
+                    ? SchemaAndValue.NULL
+                    : configured().reader().read(String.valueOf(topic), headers, value);
         } catch (BadValueException e) {
             throw refusal("read", topic, e.getMessage());
         }
@@ -68,13 +70,13 @@ public final class LandfallAvroConverter implements Converter, Versioned, Closea
     @Override
     public byte @Nullable [] fromConnectData(@Nullable String topic, @Nullable Schema schema, @Nullable Object value) {
         if (value == null) {
-            if (schema != null && !schema.isOptional() && parts().settings().format == PayloadFormat.STRUCT) {
+            if (schema != null && !schema.isOptional() && configured().settings().format == PayloadFormat.STRUCT) {
                 throw refusal("write", topic, "it is null, but its schema is not optional");
             }
             return null;
         }
         try {
-            return parts().writer().write(String.valueOf(topic), schema, value);
+            return configured().writer().write(String.valueOf(topic), schema, value);
         } catch (BadValueException e) {
             throw refusal("write", topic, e.getMessage());
         }
@@ -92,18 +94,18 @@ public final class LandfallAvroConverter implements Converter, Versioned, Closea
 
     @Override
     public void close() {
-        if (parts != null) {
-            parts.metrics().withdraw();
-            parts.schemas().close();
+        if (configured != null) {
+            configured.metrics().withdraw();
+            configured.schemas().close();
         }
     }
 
-    private Parts parts() {
-        return Objects.requireNonNull(parts, "configure was not called");
+    private Configured configured() {
+        return Objects.requireNonNull(configured, "configure was not called");
     }
 
     private DataException refusal(String verb, @Nullable String topic, String reason) {
-        return new DataException("Cannot " + verb + " the " + (parts().settings().key ? "key" : "value")
+        return new DataException("Cannot " + verb + " the " + (configured().settings().key ? "key" : "value")
                 + " of a record on topic " + topic + ": " + reason);
     }
 }

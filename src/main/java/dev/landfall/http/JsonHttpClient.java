@@ -39,7 +39,7 @@ public final class JsonHttpClient {
     private final boolean anyHostName;
 
     /** @param tlsPrefix what the keys of the TLS settings start with, up to {@code truststore.location} and the like */
-public JsonHttpClient(SettingValues settings, String tlsPrefix) {
+    public JsonHttpClient(SettingValues settings, String tlsPrefix) {
         connectMillis = settings.getInt("http.connect.timeout.ms");
         readMillis = settings.getInt("http.read.timeout.ms");
         String host = settings.text("proxy.host");
@@ -96,8 +96,9 @@ public JsonHttpClient(SettingValues settings, String tlsPrefix) {
         }
         int status = connection.getResponseCode();
         try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
-            return new HttpReply(status, JsonTrees.parseOrMissing(in == null ? new byte[0] : in.readNBytes(MAX_REPLY_BYTES)));
-}
+            return new HttpReply(
+                    status, JsonTrees.parseOrMissing(in == null ? new byte[0] : in.readNBytes(MAX_REPLY_BYTES)));
+        }
     }
 
     /** The value of an {@code Authorization} header for {@code user:password}. */

@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** Tokens from OAuth's client credentials flow. One is fetched when a request needs it, so no thread is kept. */
 public final class OAuthTokens {
     /** What the keys of its settings start with. */
-public static final String BEARER = "bearer.auth.";
+    public static final String BEARER = "bearer.auth.";
 
-private static final long ASSUMED_LIFE_SECONDS = 300;
+    private static final long ASSUMED_LIFE_SECONDS = 300;
 
     private final JsonHttpClient http;
 
@@ -29,7 +29,7 @@ private static final long ASSUMED_LIFE_SECONDS = 300;
 
     public OAuthTokens(SettingValues settings, JsonHttpClient http) {
         this.http = http;
-        
+
         String because = BEARER + "credentials.source is OAUTHBEARER";
         url = settings.required(BEARER + "issuer.endpoint.url", because);
         JsonHttpClient.checkUrl(BEARER + "issuer.endpoint.url", url);
@@ -72,7 +72,7 @@ private static final long ASSUMED_LIFE_SECONDS = 300;
         }
         String problem = "the token endpoint " + url + " gave no token but HTTP " + reply.status();
         boolean retryable = reply.isRetryable() || reply.status() == 404 || reply.status() == 200;
-String advice = "; check bearer.auth.client.id, bearer.auth.client.secret and bearer.auth.scope";
-throw new HttpException(retryable ? problem : problem + advice, null, retryable);
-}
+        String advice = "; check bearer.auth.client.id, bearer.auth.client.secret and bearer.auth.scope";
+        throw new HttpException(retryable ? problem : problem + advice, null, retryable);
+    }
 }

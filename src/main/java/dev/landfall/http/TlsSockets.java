@@ -32,11 +32,11 @@ import org.jspecify.annotations.Nullable;
 /** Builds the TLS client that {@code schema.registry.ssl.*} describes. Kafka's own builder is not public API. */
 final class TlsSockets {
     private final SettingValues settings;
-private final String prefix;
+    private final String prefix;
 
     private TlsSockets(SettingValues settings, String prefix) {
-this.settings = settings;
-this.prefix = prefix;
+        this.settings = settings;
+        this.prefix = prefix;
     }
 
     /** Null if no such setting is given, so that the JVM's defaults apply. */
@@ -66,16 +66,16 @@ this.prefix = prefix;
         if (pem.isEmpty() && get("keystore.location").isEmpty()) {
             return null;
         }
-        char[] password = get("key.password", get("keystore.password"))
-                .toCharArray();
+        char[] password = get("key.password", get("keystore.password")).toCharArray();
         KeyStore store = pem.isEmpty() ? load("keystore") : emptyStore();
         if (!pem.isEmpty()) {
             Certificate[] chain = certificates(pem);
             KeyFactory keys = KeyFactory.getInstance(chain[0].getPublicKey().getAlgorithm());
             store.setKeyEntry("client", keys.generatePrivate(privateKey(pem, password)), password, chain);
         }
-        KeyManagerFactory factory = KeyManagerFactory.getInstance(get("keymanager.algorithm", KeyManagerFactory.getDefaultAlgorithm()));
-factory.init(store, password);
+        KeyManagerFactory factory =
+                KeyManagerFactory.getInstance(get("keymanager.algorithm", KeyManagerFactory.getDefaultAlgorithm()));
+        factory.init(store, password);
         return factory.getKeyManagers();
     }
 
@@ -90,8 +90,9 @@ factory.init(store, password);
                 store.setCertificateEntry("trusted-" + store.size(), certificate);
             }
         }
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(get("trustmanager.algorithm", TrustManagerFactory.getDefaultAlgorithm()));
-factory.init(store);
+        TrustManagerFactory factory = TrustManagerFactory.getInstance(
+                get("trustmanager.algorithm", TrustManagerFactory.getDefaultAlgorithm()));
+        factory.init(store);
         return factory.getTrustManagers();
     }
 
@@ -162,6 +163,6 @@ factory.init(store);
     }
 
     private String get(String key, String fallback) {
-return get(key).isEmpty() ? fallback : get(key);
-}
+        return get(key).isEmpty() ? fallback : get(key);
+    }
 }

@@ -21,17 +21,17 @@ public final class TextDecoder {
 
     private static final int HEAD_BYTES = 4;
 
-private TextDecoder() {}
+    private TextDecoder() {}
 
     /** The reader throws a {@link java.nio.charset.CharacterCodingException} instead of replacing a character. */
     public static Reader reader(InputStream source) throws IOException {
         InputStream in = new BufferedInputStream(source);
         in.mark(HEAD_BYTES);
         // Two ASCII bytes mean UTF-8. Waiting for more would hold back a short line that someone has typed.
-byte[] start = in.readNBytes(2);
-in.reset();
-byte[] head = in.readNBytes(start.length == 2 && start[0] > 0 && start[1] > 0 ? 2 : HEAD_BYTES);
-in.reset();
+        byte[] start = in.readNBytes(2);
+        in.reset();
+        byte[] head = in.readNBytes(start.length == 2 && start[0] > 0 && start[1] > 0 ? 2 : HEAD_BYTES);
+        in.reset();
         Charset charset = charsetOf(head);
         byte[] mark = "\uFEFF".getBytes(charset);
         in.skipNBytes(Arrays.equals(mark, Arrays.copyOf(head, mark.length)) ? mark.length : 0);
@@ -41,7 +41,9 @@ in.reset();
     /** Jackson only detects here, since its own decoders let some malformed text through. */
     private static Charset charsetOf(byte[] head) throws IOException {
         IOContext context = new IOContext(null, null, null, new BufferRecycler(), ContentReference.unknown(), false);
-        return Charset.forName(new ByteSourceJsonBootstrapper(context, head, 0, head.length).detectEncoding().getJavaName());
+        return Charset.forName(new ByteSourceJsonBootstrapper(context, head, 0, head.length)
+                .detectEncoding()
+                .getJavaName());
     }
 
     public static String decode(byte[] content) {
@@ -53,6 +55,4 @@ in.reset();
         }
         return text.toString();
     }
-
-
 }

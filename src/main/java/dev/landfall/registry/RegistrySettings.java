@@ -30,14 +30,12 @@ public final class RegistrySettings extends SettingValues {
     private static final List<String> MAY_BE_PREFIXED = List.of("basic.", "bearer.", "proxy.", "http.", "request.");
     private static final ConfigDef DEFINITION = define(new ConfigDef());
 
-
-
     public RegistrySettings(Map<String, ?> settings) {
-super(DEFINITION, withoutOptionalPrefix(settings));
-}
+        super(DEFINITION, withoutOptionalPrefix(settings));
+    }
 
-/** Confluent's clients also take keys such as {@code schema.registry.basic.auth.user.info}, and prefer them. */
-private static Map<String, Object> withoutOptionalPrefix(Map<String, ?> settings) {
+    /** Confluent's clients also take keys such as {@code schema.registry.basic.auth.user.info}, and prefer them. */
+    private static Map<String, Object> withoutOptionalPrefix(Map<String, ?> settings) {
         Map<String, Object> all = new HashMap<>(settings);
         settings.forEach((key, value) -> {
             if (MAY_BE_PREFIXED.stream().anyMatch(start -> key.startsWith(OPTIONAL_PREFIX + start))) {
@@ -130,12 +128,4 @@ private static Map<String, Object> withoutOptionalPrefix(Map<String, ?> settings
         settings.text(SSL + "endpoint.identification.algorithm", "https")
                 .doc("If empty or `none`, the registry's host name is not checked against its certificate.");
     }
-
-
-
-
-
-
-
-
 }

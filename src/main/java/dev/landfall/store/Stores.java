@@ -10,8 +10,10 @@ public final class Stores {
     public static final String URL_FORMS = "Use s3://bucket/prefix, file:///dir or an absolute path.";
 
     /** Names the plugin's own class loader, because a worker may call in under another. */
-    private static final List<StoreProvider> PROVIDERS = ServiceLoader.load(StoreProvider.class, Stores.class.getClassLoader())
-            .stream().map(ServiceLoader.Provider::get).toList();
+    private static final List<StoreProvider> PROVIDERS =
+            ServiceLoader.load(StoreProvider.class, Stores.class.getClassLoader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
 
     private Stores() {}
 
@@ -29,9 +31,10 @@ public final class Stores {
                 return provider.open(url.strip(), settings);
             }
         }
-        throw new IllegalArgumentException(scheme.matches("(?i)https?")
-                ? "An HTTP address names no store. Put it in s3.endpoint, and use s3://bucket/prefix here."
-                : "The scheme '" + scheme + "' is not supported. " + URL_FORMS);
+        throw new IllegalArgumentException(
+                scheme.matches("(?i)https?")
+                        ? "An HTTP address names no store. Put it in s3.endpoint, and use s3://bucket/prefix here."
+                        : "The scheme '" + scheme + "' is not supported. " + URL_FORMS);
     }
 
     /** Throws an {@link IllegalArgumentException} that gives the cause and the fix, unless the URL names a store. */

@@ -35,7 +35,7 @@ public final class ConverterMetrics {
         long getRegistryErrors();
     }
 
-    private record View(LongAdder hits, LongAdder misses, LongAdder errors) implements Counters {
+    private record CounterValues(LongAdder hits, LongAdder misses, LongAdder errors) implements Counters {
         @Override
         public long getCacheHits() {
             return hits.sum();
@@ -63,7 +63,8 @@ public final class ConverterMetrics {
             unregister(PUBLISHED.remove(gone));
         }
         try {
-            StandardMBean bean = new StandardMBean(new View(cacheHits, cacheMisses, registryErrors), Counters.class);
+            StandardMBean bean =
+                    new StandardMBean(new CounterValues(cacheHits, cacheMisses, registryErrors), Counters.class);
             ObjectName name;
             do {
                 name = new ObjectName("dev.landfall:type=converter,role=" + (key ? "key" : "value") + ",id="

@@ -18,6 +18,8 @@ public final class ConverterSettings {
     public static final String PAYLOAD_FORMAT = "payload.format";
     static final String OUTAGE_TIMEOUT = "schema.registry.outage.timeout.ms";
 
+    private static final String ID_CLASSES = "io.confluent.kafka.serializers.schema.id.";
+
     /** Confluent's keys that change results and that have no counterpart here, with the one value that is harmless. */
     private static final Map<String, String> UNSUPPORTED = Map.ofEntries(
             Map.entry("discard.type.doc.default", "false"),
@@ -33,19 +35,15 @@ public final class ConverterSettings {
             Map.entry("rule.actions", ""),
             Map.entry("subject.name.strategy.fallback.type", "TOPIC"),
             Map.entry("context.name.strategy", "io.confluent.kafka.serializers.context.NullContextNameStrategy"),
-            Map.entry("key.schema.id.serializer", "io.confluent.kafka.serializers.schema.id.PrefixSchemaIdSerializer"),
-            Map.entry(
-                    "value.schema.id.serializer", "io.confluent.kafka.serializers.schema.id.PrefixSchemaIdSerializer"),
-            Map.entry(
-                    "key.schema.id.deserializer", "io.confluent.kafka.serializers.schema.id.DualSchemaIdDeserializer"),
-            Map.entry(
-                    "value.schema.id.deserializer",
-                    "io.confluent.kafka.serializers.schema.id.DualSchemaIdDeserializer"));
+            Map.entry("key.schema.id.serializer", ID_CLASSES + "PrefixSchemaIdSerializer"),
+            Map.entry("value.schema.id.serializer", ID_CLASSES + "PrefixSchemaIdSerializer"),
+            Map.entry("key.schema.id.deserializer", ID_CLASSES + "DualSchemaIdDeserializer"),
+            Map.entry("value.schema.id.deserializer", ID_CLASSES + "DualSchemaIdDeserializer"));
 
     public final boolean key;
     public final PayloadFormat format;
     final SubjectStrategy strategy;
-    final ConversionOptions mapping;
+    final ConversionOptions options;
     final boolean autoRegister;
     final boolean useLatest;
     final boolean latestStrict;
@@ -73,7 +71,7 @@ public final class ConverterSettings {
         this.key = key;
         format = PayloadFormat.valueOf(config.getString(PAYLOAD_FORMAT).toUpperCase(Locale.ROOT));
         strategy = SubjectStrategy.parse(strategyKey, config.getString(strategyKey));
-        mapping = new ConversionOptions(
+        options = new ConversionOptions(
                 config.getBoolean("connect.meta.data"),
                 config.getBoolean("enhanced.avro.schema.support"),
                 config.getBoolean("generalized.sum.type.support"),

@@ -1,5 +1,6 @@
 package dev.landfall.converter.wire;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import dev.landfall.avro.Frame;
 import dev.landfall.avro.Transcoder;
 import dev.landfall.avro.connect.RawAvro;
@@ -7,7 +8,7 @@ import dev.landfall.avro.connect.read.AvroToConnect;
 import dev.landfall.avro.json.AvroToJson;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
-import dev.landfall.converter.wire.SchemaResolver.Found;
+import dev.landfall.base.Caches;
 import java.util.Arrays;
 import org.apache.avro.Schema;
 import org.apache.kafka.common.header.Header;
@@ -17,29 +18,30 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns messages into payloads. All that depends only on the topic and the schema ID is done once. Thread-safe. */
 public final class MessageReader {
-    private static final int RECENT_ROUTES = 2048;
+    private static final int RECENT_PLANS = 2048;
 
     @FunctionalInterface
     private interface Decoder {
         SchemaAndValue decode(byte[] message, int bodyStart);
     }
 
-    /** The topic counts because it decides the subject, and so the context and the version. */
-    private record Source(String topic, Frame frame) {}
+    /** The topic is part of the key because it decides the subject, and so the registry's context and the version. */
+    private record PlanKey(String topic, Frame frame) {}
 
-    private record Route(Source source, Expiring<Decoder> decoder) {}
+    /** @param basis the schema whose expiry ends the plan */
+    private record ReadPlan(PlanKey key, ResolvedSchema basis, Decoder decoder) {}
 
-    private record Target(String schema, @Nullable Integer version) {}
+    private record DecoderKey(String schema, @Nullable Integer version) {}
 
     private final ConverterSettings settings;
     private final SchemaResolver schemas;
     private final ConverterMetrics metrics;
     private final String idHeader;
-    private final Cache<Source, Route> routes = new Cache<>();
-    private final Cache<Target, Decoder> decoders = new Cache<>();
+    private final Cache<PlanKey, ReadPlan> plans = Caches.bounded(SchemaResolver.CACHE_SIZE);
+    private final Cache<DecoderKey, Decoder> decoders = Caches.bounded(SchemaResolver.CACHE_SIZE);
 
     /** By the frame's hash. Routes are immutable, so a race only costs a look in the cache. */
-    private final @Nullable Route[] recent = new Route[RECENT_ROUTES];
+    private final @Nullable ReadPlan[] recent = new ReadPlan[RECENT_PLANS];
 
     public MessageReader(ConverterSettings settings, SchemaResolver schemas, ConverterMetrics metrics) {
         this.settings = settings;
@@ -61,7 +63,7 @@ public final class MessageReader {
                                     + " holds neither a schema ID nor a GUID; a connector that copied"
                                     + " it needs header.converter=org.apache.kafka.connect.converters.ByteArrayConverter");
         }
-        Decoder decoder = route(topic, frame, headers, message).decoder().value();
+        Decoder decoder = plan(topic, frame, headers, message).decoder();
         int bodyStart = prefix == null ? frame.length() : 0;
         try {
             return decoder.decode(message, bodyStart);
@@ -83,46 +85,48 @@ public final class MessageReader {
         }
     }
 
-    private Route route(String topic, Frame frame, @Nullable Headers headers, byte[] message) {
-        int place = frame.hashCode() & (RECENT_ROUTES - 1);
-        Route route = recent[place];
-        if (route == null
-                || !route.source().frame().equals(frame)
-                || !route.source().topic().equals(topic)) {
-            route = routes.get(new Source(topic, frame));
+    private ReadPlan plan(String topic, Frame frame, @Nullable Headers headers, byte[] message) {
+        int place = frame.hashCode() & (RECENT_PLANS - 1);
+        ReadPlan plan = recent[place];
+        if (plan == null
+                || !plan.key().frame().equals(frame)
+                || !plan.key().topic().equals(topic)) {
+            plan = plans.getIfPresent(new PlanKey(topic, frame));
         }
-        if (route != null && route.decoder().isFresh()) {
+        if (plan != null && schemas.isCurrent(plan.basis())) {
             metrics.cacheHits.increment();
         } else {
             metrics.cacheMisses.increment();
-            Source source = new Source(topic, frame);
-            route = routes.put(source, new Route(source, plan(source, new FramingDiagnosis(settings.key, headers, message))));
+            PlanKey key = new PlanKey(topic, frame);
+            plan = compilePlan(key, new FramingDiagnosis(settings.key, headers, message));
+            plans.put(key, plan);
         }
-        recent[place] = route;
-        return route;
+        recent[place] = plan;
+        return plan;
     }
 
-    private Expiring<Decoder> plan(Source source, FramingDiagnosis framings) {
-        Found written = schemas.byFrame(
-                source.frame(),
-                source.topic(),
-                () -> framings.withUnknownPrefix(source.frame())
+    private ReadPlan compilePlan(PlanKey key, FramingDiagnosis diagnosis) {
+        ResolvedSchema written = schemas.byFrame(
+                key.frame(),
+                key.topic(),
+                () -> diagnosis
+                        .withUnknownPrefix(key.frame())
                         .map(guess -> "and the message is probably " + guess + ". The look-up gave")
                         .orElse("so it is probably another registry's ID, or no ID at all"));
         if (!settings.useLatest) {
-            return Expiring.never(decoder(written.schema(), written.version()));
+            return new ReadPlan(key, written, decoder(written.schema(), written.version()));
         }
         Schema from = written.schema();
-        Expiring<Found> latest =
-                schemas.latestToRead(settings.strategy.requiredSubject(source.topic(), settings.key, from));
-        Schema to = latest.value().schema();
+        ResolvedSchema latest =
+                schemas.latestToRead(settings.strategy.requiredSubject(key.topic(), settings.key, from));
+        Schema to = latest.schema();
         // As in Confluent's converter, the fields are the latest version's and the number is the message's own.
         Decoder decoder = decoder(to, written.version());
         if (from.equals(to)) {
-            return latest.carry(decoder);
+            return new ReadPlan(key, latest, decoder);
         }
         Transcoder transcoder = Transcoder.forReading(from, to);
-        return latest.carry((message, bodyStart) -> {
+        return new ReadPlan(key, latest, (message, bodyStart) -> {
             BinaryWriter out = Frame.start(0, message.length);
             int prefixLength = out.size();
             transcoder.copy(Frame.body(message, bodyStart, from), out);
@@ -133,7 +137,8 @@ public final class MessageReader {
     /** Topics that share a schema share its Connect schema instance, which later steps compare by identity first. */
     private Decoder decoder(Schema schema, @Nullable Integer subjectVersion) {
         Integer version = settings.format == PayloadFormat.STRUCT ? subjectVersion : null;
-        return decoders.get(new Target(schema.toString(), version), target -> compileOrRefuse(schema, version));
+        return Caches.getOrMake(
+                decoders, new DecoderKey(schema.toString(), version), () -> compileOrRefuse(schema, version));
     }
 
     /** A schema past the limits is found out once, not for each of its messages. */
@@ -151,7 +156,7 @@ public final class MessageReader {
     private Decoder compile(Schema schema, @Nullable Integer version) {
         return switch (settings.format) {
             case STRUCT -> {
-                AvroToConnect reader = new AvroToConnect(schema, version, settings.mapping);
+                AvroToConnect reader = new AvroToConnect(schema, version, settings.options);
                 yield (message, bodyStart) -> reader.read(Frame.body(message, bodyStart, schema));
             }
             case JSON -> {

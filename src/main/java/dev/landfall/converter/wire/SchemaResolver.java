@@ -1,10 +1,17 @@
 package dev.landfall.converter.wire;
 
+import static dev.landfall.registry.SchemaRegistry.LATEST;
+
+import com.github.benmanes.caffeine.cache.Cache;
 import dev.landfall.avro.Frame;
+import dev.landfall.base.Backoff;
 import dev.landfall.base.BadValueException;
+import dev.landfall.base.Caches;
 import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.SchemaRegistry;
+import dev.landfall.registry.SchemaRegistry.SubjectVersion;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -17,25 +24,31 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The converter's way to its registry. It waits through an outage, and briefly remembers a refusal, so that a flood of
- * bad messages is no flood of requests. A refusal is a {@link BadValueException}, all else a {@link ConverterFailure}.
+ * Gets schemas from the registry, and caches them. It waits through an outage, and briefly remembers a refusal, so that
+ * a flood of bad messages does not become a flood of requests. A refusal is a {@link BadValueException}; any other
+ * failure is a {@link ConverterFailure}.
  */
 public final class SchemaResolver implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SchemaResolver.class);
-    private static final long FIRST_PAUSE_MILLIS = 100;
-    private static final long LONGEST_PAUSE_MILLIS = 2000;
-    private static final long FIRST_REFUSAL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
-    private static final long LONGEST_REFUSAL_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final Backoff OUTAGE_PAUSE = new Backoff(100, 2000);
 
-    /** @param version in the subject, if known */
-    record Found(int id, Schema schema, @Nullable Integer version) {}
+    /** How long a refusal is repeated without asking the registry again. */
+    private static final Backoff REFUSAL_MEMORY = new Backoff(250, 1000);
 
-    private enum Side {
+    /** The entries in each of the converter's caches. */
+    static final int CACHE_SIZE = 5000;
+
+    private enum Purpose {
         READ,
         WRITE
     }
 
-    private record Refusal(boolean missing, String reason, long since, long nanos) {
+    /** @param repeats how often the registry had refused the same question before */
+    private record Refusal(boolean missing, String reason, long sinceNanos, int repeats) {
+        boolean isRecent() {
+            return System.nanoTime() - sinceNanos < TimeUnit.MILLISECONDS.toNanos(REFUSAL_MEMORY.millis(repeats));
+        }
+
         BadValueException explain(Supplier<String> ifMissing) {
             return new BadValueException((missing ? ifMissing.get() : "") + reason);
         }
@@ -44,26 +57,30 @@ public final class SchemaResolver implements AutoCloseable {
     private final SchemaRegistry registry;
     private final ConverterSettings settings;
     private final ConverterMetrics metrics;
-    private final Cache<List<Object>, Refusal> refusals = new Cache<>();
-    private final Cache<List<Object>, Found> framed = new Cache<>();
-    private final Cache<List<Object>, Expiring<Found>> latest = new Cache<>();
+
+    // Each cache's key is a question: the list of what the registry was asked with, such as a subject and a schema.
+    private final Cache<List<Object>, Refusal> refusals = Caches.bounded(CACHE_SIZE);
+    private final Cache<List<Object>, ResolvedSchema> answers = Caches.bounded(CACHE_SIZE);
+    private final Cache<List<Object>, ResolvedSchema> latest;
+
     private final CountDownLatch closed = new CountDownLatch(1);
 
     public SchemaResolver(SchemaRegistry registry, ConverterSettings settings, ConverterMetrics metrics) {
         this.registry = registry;
         this.settings = settings;
         this.metrics = metrics;
+        latest = settings.latestTtlSeconds < 0
+                ? Caches.bounded(CACHE_SIZE)
+                : Caches.builder(CACHE_SIZE)
+                        .expireAfterWrite(Duration.ofSeconds(settings.latestTtlSeconds))
+                        .build();
     }
 
     /** @param guess the likely cause, for the error if the registry lacks the schema */
-    Found byFrame(Frame frame, String topic, Supplier<String> guess) {
-        return framed.get(List.of(frame, topic), key -> fetch(frame, topic, guess));
-    }
-
-    private Found fetch(Frame frame, String topic, Supplier<String> guess) {
+    ResolvedSchema byFrame(Frame frame, String topic, Supplier<String> guess) {
         String hint = settings.strategy.subject(topic, settings.key, null);
         Supplier<String> missing = () -> frame.describe() + " is unknown, " + guess.get() + ": ";
-        return ask(List.of(frame, topic), missing, () -> {
+        return ask(answers, List.of(frame, topic), missing, () -> {
             UUID guid = frame.guid();
             if (guid == null && frame.id() < 0) {
                 throw RegistryException.notFound("no ID is negative");
@@ -71,17 +88,20 @@ public final class SchemaResolver implements AutoCloseable {
             RegisteredSchema found = guid == null ? registry.byId(frame.id(), hint) : registry.byGuid(guid);
             Schema schema = found.parse(registry);
             String subject = settings.strategy.subject(topic, settings.key, schema);
-            return new Found(found.id(), schema, subject == null ? null : version(found, subject));
+            return new ResolvedSchema(found.id(), schema, subject == null ? null : version(found, subject));
         });
     }
 
-    /** A GUID comes with no ID, but often names the subject's latest version. */
+    /**
+     * The schema's version in the subject, if it can be found. A schema that was fetched by GUID may have no ID to ask
+     * with, so the subject's versions are compared with it, from the latest down.
+     */
     private @Nullable Integer version(RegisteredSchema schema, String subject) {
         if (schema.id() != 0) {
             return registry.versionOf(schema.id(), subject);
         }
         try {
-            SchemaRegistry.SubjectVersion candidate = registry.version(subject, SchemaRegistry.LATEST);
+            SubjectVersion candidate = registry.version(subject, LATEST);
             while (!candidate.schema().text().equals(schema.text()) && candidate.version() > 1) {
                 candidate = registry.version(subject, candidate.version() - 1);
             }
@@ -91,64 +111,75 @@ public final class SchemaResolver implements AutoCloseable {
         }
     }
 
-    Found byIdToWrite(int id, @Nullable String subject) {
+    ResolvedSchema byIdToWrite(int id, @Nullable String subject) {
         return ask(
+                answers,
                 List.of(id, Optional.ofNullable(subject)),
                 () -> "the schema with ID " + id + " is unknown: ",
-                () -> new Found(id, registry.byIdToWrite(id, subject).parse(registry), null));
+                () -> new ResolvedSchema(id, registry.byIdToWrite(id, subject).parse(registry), null));
     }
 
-    Expiring<Found> latestToRead(String subject) {
-        return latest(List.of(subject, Side.READ), () -> registry.version(subject, SchemaRegistry.LATEST));
+    ResolvedSchema latestToRead(String subject) {
+        return latest(List.of(subject, Purpose.READ), () -> registry.version(subject, LATEST));
     }
 
-    Expiring<Found> latestToWrite(String subject) {
-        return latest(List.of(subject, Side.WRITE), () -> registry.latestToWrite(subject));
+    ResolvedSchema latestToWrite(String subject) {
+        return latest(List.of(subject, Purpose.WRITE), () -> registry.latestToWrite(subject));
     }
 
-    private Expiring<Found> latest(List<Object> question, Supplier<SchemaRegistry.SubjectVersion> call) {
-        Expiring<Found> known = latest.get(question);
-        if (known != null && known.isFresh()) {
-            return known;
-        }
-        Found found = ask(question, () -> "use.latest.version finds no schema: ", () -> {
-            SchemaRegistry.SubjectVersion version = call.get();
-            return new Found(version.schema().id(), version.schema().parse(registry), version.version());
+    private ResolvedSchema latest(List<Object> question, Supplier<SubjectVersion> call) {
+        return ask(latest, question, () -> "use.latest.version finds no schema: ", () -> {
+            SubjectVersion found = call.get();
+            List<Object> expiryKey = settings.latestTtlSeconds < 0 ? null : question;
+            return new ResolvedSchema(found.schema().id(), found.schema().parse(registry), found.version(), expiryKey);
         });
-        return latest.put(question, Expiring.after(settings.latestTtlSeconds, found));
+    }
+
+    /** False once {@code latest.cache.ttl.sec} has passed for a latest version. What was built on it is then stale too. */
+    boolean isCurrent(ResolvedSchema schema) {
+        List<Object> key = schema.expiryKey();
+        return key == null || latest.getIfPresent(key) == schema;
     }
 
     /** Registers the schema or looks it up, as the settings say. */
-    int idOf(String subject, Schema schema) {
+    ResolvedSchema inSubject(String subject, Schema schema) {
         String text = schema.toString();
-        return ask(
-                List.of(subject, text),
-                () -> "auto.register.schemas is false, and the subject " + subject + " lacks the record's schema: ",
-                () -> settings.autoRegister ? registry.register(subject, text) : registry.lookUp(subject, text));
+        String missing = "auto.register.schemas is false, and the subject " + subject + " lacks the record's schema: ";
+        return ask(answers, List.of(subject, text), () -> missing, () -> {
+            int id = settings.autoRegister ? registry.register(subject, text) : registry.lookUp(subject, text);
+            return new ResolvedSchema(id, schema, null);
+        });
     }
 
-    private <T> T ask(List<Object> question, Supplier<String> ifMissing, Supplier<T> call) {
-        Refusal earlier = refusals.get(question);
-        if (earlier != null && System.nanoTime() - earlier.since() < earlier.nanos()) {
-            throw earlier.explain(ifMissing);
-        }
-        try {
-            return waitFor(call);
-        } catch (RegistryException | BadValueException e) {
-            boolean missing =
-                    e instanceof RegistryException refusal && refusal.kind() == RegistryException.Kind.NOT_FOUND;
-            long nanos = earlier == null ? FIRST_REFUSAL_NANOS : Math.min(2 * earlier.nanos(), LONGEST_REFUSAL_NANOS);
-            throw refusals.put(question, new Refusal(missing, String.valueOf(e.getMessage()), System.nanoTime(), nanos))
-                    .explain(ifMissing);
-        }
+    /** @param ifMissing the start of the error, if the registry lacks the schema */
+    private ResolvedSchema ask(
+            Cache<List<Object>, ResolvedSchema> cache,
+            List<Object> question,
+            Supplier<String> ifMissing,
+            Supplier<ResolvedSchema> call) {
+        return Caches.getOrMake(cache, question, () -> {
+            Refusal earlier = refusals.getIfPresent(question);
+            if (earlier != null && earlier.isRecent()) {
+                throw earlier.explain(ifMissing);
+            }
+            try {
+                return waitFor(call);
+            } catch (RegistryException | BadValueException e) {
+                boolean missing = e instanceof RegistryException no && no.kind() == RegistryException.Kind.NOT_FOUND;
+                int repeats = earlier == null ? 0 : earlier.repeats() + 1;
+                Refusal refusal = new Refusal(missing, String.valueOf(e.getMessage()), System.nanoTime(), repeats);
+                refusals.put(question, refusal);
+                throw refusal.explain(ifMissing);
+            }
+        });
     }
 
     private <T> T waitFor(Supplier<T> call) {
         long start = System.nanoTime();
-        for (long pause = FIRST_PAUSE_MILLIS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MILLIS)) {
+        for (int pauses = 0; ; pauses++) {
             try {
                 T answer = call.get();
-                if (pause > FIRST_PAUSE_MILLIS) {
+                if (pauses > 0) {
                     LOG.info("The schema registry answers again");
                 }
                 return answer;
@@ -158,7 +189,7 @@ public final class SchemaResolver implements AutoCloseable {
                     case NOT_FOUND, REFUSED -> throw e;
                     case MISCONFIGURED ->
                         throw new ConverterFailure("Cannot use the schema registry: " + e.getMessage(), e);
-                    case UNAVAILABLE -> pause(e, pause, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+                    case UNAVAILABLE -> pause(e, pauses, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
                 }
             } catch (BadValueException e) {
                 throw e;
@@ -169,18 +200,19 @@ public final class SchemaResolver implements AutoCloseable {
         }
     }
 
-    private void pause(RegistryException outage, long pause, long waited) {
+    private void pause(RegistryException outage, int earlierPauses, long waited) {
         if (waited >= settings.outageMillis) {
             throw new ConverterFailure(
                     "No schema after " + ConverterSettings.OUTAGE_TIMEOUT + "=" + settings.outageMillis + ": "
                             + outage.getMessage() + ". No record was skipped; restart once it is back",
                     outage);
         }
-        if (pause == FIRST_PAUSE_MILLIS) {
+        if (earlierPauses == 0) {
             LOG.warn("Waiting up to {} ms for a schema: {}", settings.outageMillis, outage.getMessage());
         }
+        long millis = Math.min(OUTAGE_PAUSE.millis(earlierPauses), settings.outageMillis - waited);
         try {
-            if (!closed.await(Math.min(pause, settings.outageMillis - waited), TimeUnit.MILLISECONDS)) {
+            if (!closed.await(millis, TimeUnit.MILLISECONDS)) {
                 return;
             }
         } catch (InterruptedException e) {

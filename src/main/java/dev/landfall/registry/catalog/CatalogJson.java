@@ -24,8 +24,9 @@ public final class CatalogJson {
 
     static void requireReadable(DocumentFormat format, JsonNode document, String what) {
         if (format.isTooNew(document)) {
-            throw RegistryException.misconfigured(what + " has format version " + document.get(DocumentFormat.VERSION_KEY)
-                    + ", and this release reads only " + format.version() + "; upgrade Landfall");
+            throw RegistryException.misconfigured(
+                    what + " has format version " + document.get(DocumentFormat.VERSION_KEY)
+                            + ", and this release reads only " + format.version() + "; upgrade Landfall");
         }
     }
 

@@ -21,16 +21,11 @@ import org.slf4j.LoggerFactory;
 public final class MirroredRegistry extends ConfluentRegistry {
     private static final Logger LOG = LoggerFactory.getLogger(MirroredRegistry.class);
 
-
     private @Nullable SchemaCatalog catalog;
     private @Nullable RegistryFolder folder;
 
     /** Spares a second wait for a registry that has just failed. */
     private volatile boolean remoteIsDown;
-
-
-
-
 
     @Override
     public void configure(Map<String, ?> settings) {
@@ -38,10 +33,6 @@ public final class MirroredRegistry extends ConfluentRegistry {
         catalog = SchemaCatalog.open(settings);
         folder = catalog.registry(settings, SchemaCatalog.CONFLUENT);
     }
-
-
-
-
 
     @Override
     public RegisteredSchema byGuid(UUID guid) {
@@ -62,10 +53,6 @@ public final class MirroredRegistry extends ConfluentRegistry {
         }
         return new RegisteredSchema(0, note.path("schema").asText(), ReferenceJson.read(note));
     }
-
-
-
-
 
     @Override
     public @Nullable Integer versionOf(int id, String subject) {
@@ -137,15 +124,17 @@ public final class MirroredRegistry extends ConfluentRegistry {
                 folder().keep(schema, fetched.rules().onWrite());
             } catch (RegistryException e) {
                 if (e.kind() == Kind.REFUSED) {
-                    folder().addNote(conflictFile(schema.id()), CatalogJson.FORMAT.create().put("schema", schema.text()));
+                    folder().addNote(
+                                    conflictFile(schema.id()),
+                                    CatalogJson.FORMAT.create().put("schema", schema.text()));
                 }
                 throw e;
             }
         });
         if (subject != null) {
-copy(() -> folder().addVersion(subject, fetched.version(), schema.id()));
-}
-return fetched;
+            copy(() -> folder().addVersion(subject, fetched.version(), schema.id()));
+        }
+        return fetched;
     }
 
     /** An ID that has meant two schemas, as in two contexts or after a registry was rebuilt, is not guessed at. */

@@ -110,8 +110,8 @@ public final class RegistryFolder {
 
     /** Writes the settings file if there is none. */
     void declare(FolderSettings settings) {
-addNote(SETTINGS_FILE, CatalogJson.FORMAT.create().setAll(toJson(settings)));
-}
+        addNote(SETTINGS_FILE, CatalogJson.FORMAT.create().setAll(toJson(settings)));
+    }
 
     static ObjectNode toJson(FolderSettings settings) {
         return JsonTrees.object()
@@ -179,8 +179,8 @@ addNote(SETTINGS_FILE, CatalogJson.FORMAT.create().setAll(toJson(settings)));
                     JsonTrees.prettyBytes(ReferenceJson.write(CatalogJson.FORMAT.create(), schema.references())));
         }
         byte[] text = schema.text().getBytes(StandardCharsets.UTF_8);
-JsonNode json = JsonTrees.parseOrMissing(text);
-return catalog.create(key(schema.id() + ".avsc"), json.isMissingNode() ? text : JsonTrees.prettyBytes(json));
+        JsonNode json = JsonTrees.parseOrMissing(text);
+        return catalog.create(key(schema.id() + ".avsc"), json.isMissingNode() ? text : JsonTrees.prettyBytes(json));
     }
 
     /**
@@ -214,7 +214,8 @@ return catalog.create(key(schema.id() + ".avsc"), json.isMissingNode() ? text : 
     TransformRules rules(int id) {
         ObjectNode rules = note(id + RULES_SUFFIX);
         return new TransformRules(
-                null, rules == null ? null : rules.path(TransformRules.WRITE_RULE).textValue());
+                null,
+                rules == null ? null : rules.path(TransformRules.WRITE_RULE).textValue());
     }
 
     /** Each subject's IDs, by version. */
@@ -244,7 +245,7 @@ return catalog.create(key(schema.id() + ".avsc"), json.isMissingNode() ? text : 
     @Nullable
     Integer idOf(String subject, int version) {
         ObjectNode file = catalog.readDocument(subjectFolder(subject) + version + ".json");
-return file == null ? null : file.path("id").asInt();
+        return file == null ? null : file.path("id").asInt();
     }
 
     SubjectVersion version(String subject, int version) {
@@ -281,8 +282,6 @@ return file == null ? null : file.path("id").asInt();
         }
         return stored != null && stored == id;
     }
-
-
 
     /** Reads one of the files that a mirror or an import keeps beside the schemas. */
     @Nullable

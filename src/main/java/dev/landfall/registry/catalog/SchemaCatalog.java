@@ -40,7 +40,8 @@ public final class SchemaCatalog implements AutoCloseable {
         RegistrySettings parsed = new RegistrySettings(settings);
         String url = parsed.required(RegistrySettings.CATALOG_URL, "the registry is a standalone one");
         try {
-            return new SchemaCatalog(Stores.open(url, parsed.values()), Stores.scheme(url).equals(Stores.FILE_SCHEME));
+            return new SchemaCatalog(
+                    Stores.open(url, parsed.values()), Stores.scheme(url).equals(Stores.FILE_SCHEME));
         } catch (IllegalArgumentException e) {
             throw new ConfigException("Invalid " + RegistrySettings.CATALOG_URL + ": " + e.getMessage());
         }
@@ -89,8 +90,8 @@ public final class SchemaCatalog implements AutoCloseable {
     }
 
     ObjectStore.@Nullable Versioned read(String key) {
-return reading(() -> Optional.ofNullable(store.read(key))).orElse(null);
-}
+        return reading(() -> Optional.ofNullable(store.read(key))).orElse(null);
+    }
 
     @Nullable
     ObjectNode readDocument(String key) {
@@ -122,8 +123,6 @@ return reading(() -> Optional.ofNullable(store.read(key))).orElse(null);
             throw RegistryException.unavailable("cannot read the catalog: " + e.getMessage(), e);
         }
     }
-
-
 
     private static boolean writing(Supplier<Boolean> call) {
         try {

@@ -39,15 +39,17 @@ public final class SchemaImporter {
     public SchemaImporter(Map<String, ?> settings, RegistryFolder folder) {
         remote.configure(settings);
         this.folder = folder;
-        urlContext = RegistryContext.ofUrl(new RegistrySettings(settings)
-                .getList(RegistrySettings.URL)
-                .get(0));
+        urlContext = RegistryContext.ofUrl(
+                new RegistrySettings(settings).getList(RegistrySettings.URL).get(0));
     }
 
     public void importVersion(String subject, int version) {
         FetchedSchema fetched = remote.fetch(subject, version);
         store(fetched, urlContext.of(subject));
-        storeVersion(RegistryContext.unqualified(subject), fetched.version(), fetched.schema().id());
+        storeVersion(
+                RegistryContext.unqualified(subject),
+                fetched.version(),
+                fetched.schema().id());
     }
 
     public void importId(int id) {
@@ -80,8 +82,8 @@ public final class SchemaImporter {
             FetchedSchema fetched = fetchOrSkip(use, skipped);
             if (fetched != null) {
                 store(fetched, urlContext);
-}
-if (fetched != null && live.contains(use)) {
+            }
+            if (fetched != null && live.contains(use)) {
                 storeVersion(
                         RegistryContext.unqualified(use.subject()),
                         use.version(),
@@ -161,7 +163,8 @@ if (fetched != null && live.contains(use)) {
         if (visited.add(new SchemaUse(reference.subject(), reference.version()))) {
             FetchedSchema fetched = remote.fetch(reference.subject(), reference.version());
             store(fetched, context);
-            storeVersion(reference.subject(), fetched.version(), fetched.schema().id());
+            storeVersion(
+                    reference.subject(), fetched.version(), fetched.schema().id());
         }
     }
 
@@ -176,8 +179,9 @@ if (fetched != null && live.contains(use)) {
     private void claimFor(RegistryContext context) {
         folder.addNote(CONTEXT_FILE, CatalogJson.FORMAT.create().put("context", context.name()));
         ObjectNode claim = folder.note(CONTEXT_FILE);
-        RegistryContext holder =
-                claim == null ? context : new RegistryContext(claim.path("context").asText());
+        RegistryContext holder = claim == null
+                ? context
+                : new RegistryContext(claim.path("context").asText());
         if (!holder.equals(context)) {
             throw RegistryException.refused("the registry " + folder.name() + " holds " + holder + ", and the IDs of "
                     + context + " mean other schemas; import into a new one with --registry");

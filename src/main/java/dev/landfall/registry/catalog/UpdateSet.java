@@ -28,10 +28,10 @@ public final class UpdateSet {
     public record UpdatePlan(List<String> additions, List<String> conflicts) {}
 
     /** The components are the keys in the file. */
-private record VersionEntry(String subject, int version, int id) {}
+    private record VersionEntry(String subject, int version, int id) {}
 
     /** One registry of the set. {@code writeRules} holds, by schema ID, the name of a rule that writers must run. */
-private record RegistryPart(
+    private record RegistryPart(
             String name,
             ObjectNode settings,
             SortedMap<Integer, RegisteredSchema> schemas,
@@ -59,7 +59,7 @@ private record RegistryPart(
 
     private static final DocumentFormat FORMAT = new DocumentFormat(1);
 
-private final List<RegistryPart> parts;
+    private final List<RegistryPart> parts;
 
     private UpdateSet(List<RegistryPart> parts) {
         this.parts = parts;
@@ -88,16 +88,16 @@ private final List<RegistryPart> parts;
 
     public static UpdateSet parse(byte[] file) {
         JsonNode json = JsonTrees.parseOrMissing(file);
-if (!json.path("registries").isArray()) {
+        if (!json.path("registries").isArray()) {
             throw RegistryException.refused("the file is not an update set; make one with landfall schema export");
         }
         CatalogJson.requireReadable(FORMAT, json, "the update set");
-List<RegistryPart> parts = new ArrayList<>();
-Set<String> names = new HashSet<>();
+        List<RegistryPart> parts = new ArrayList<>();
+        Set<String> names = new HashSet<>();
         for (JsonNode registry : json.path("registries")) {
             String name = registry.path("name").asText();
             require(SchemaCatalog.isRegistryName(name), "a registry's name is invalid");
-require(names.add(name), "the registry " + name + " is repeated");
+            require(names.add(name), "the registry " + name + " is repeated");
             RegistryPart part = new RegistryPart(name, (ObjectNode) registry);
             for (JsonNode schema : registry.path("schemas")) {
                 int id = positive(schema, "id");
@@ -106,10 +106,10 @@ require(names.add(name), "the registry " + name + " is repeated");
                 part.noteWriteRule(id, schema.path(TransformRules.WRITE_RULE).textValue());
             }
             for (JsonNode entry : registry.path("versions")) {
-String subject = entry.path("subject").asText();
-part.versions().add(new VersionEntry(subject, positive(entry, "version"), positive(entry, "id")));
-}
-check(part);
+                String subject = entry.path("subject").asText();
+                part.versions().add(new VersionEntry(subject, positive(entry, "version"), positive(entry, "id")));
+            }
+            check(part);
             parts.add(part);
         }
         return new UpdateSet(parts);
@@ -118,9 +118,11 @@ check(part);
     private static void check(RegistryPart part) {
         Set<Map.Entry<String, Integer>> seen = new HashSet<>();
         for (VersionEntry version : part.versions()) {
-            require(seen.add(Map.entry(version.subject(), version.version())), describe(part, version) + " is repeated");
-require(part.schemas().containsKey(version.id()), describe(part, version) + ": its schema is missing");
-}
+            require(
+                    seen.add(Map.entry(version.subject(), version.version())),
+                    describe(part, version) + " is repeated");
+            require(part.schemas().containsKey(version.id()), describe(part, version) + ": its schema is missing");
+        }
         for (RegisteredSchema schema : part.schemas().values()) {
             try {
                 schema.parse(part::resolve);
@@ -160,7 +162,7 @@ require(part.schemas().containsKey(version.id()), describe(part, version) + ": i
                 ReferenceJson.write(entry, schema.references()).set("schema", schemaTree(schema.text()));
             }
             registry.set("versions", JsonTrees.MAPPER.valueToTree(part.versions()));
-}
+        }
         return JsonTrees.prettyBytes(file);
     }
 
@@ -169,8 +171,8 @@ require(part.schemas().containsKey(version.id()), describe(part, version) + ": i
         for (RegistryPart part : parts) {
             RegistryFolder folder = catalog.registry(part.name());
             // Both calls throw on settings that this release cannot use, before anything is changed.
-folder.settings();
-folder.settings(part.settings());
+            folder.settings();
+            folder.settings(part.settings());
             for (RegisteredSchema schema : part.schemas().values()) {
                 RegisteredSchema stored = folder.find(schema.id());
                 if (stored == null) {

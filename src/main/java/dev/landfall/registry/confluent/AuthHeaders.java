@@ -26,8 +26,7 @@ public final class AuthHeaders {
     private final @Nullable OAuthTokens tokens;
 
     AuthHeaders(RegistrySettings settings, JsonHttpClient http) {
-        settings
-                .originalsWithPrefix("request.header.")
+        settings.originalsWithPrefix("request.header.")
                 .forEach((name, value) -> fixed.put(name, String.valueOf(value)));
         String basic = settings.choice(BASIC_SOURCE, "URL", "USER_INFO", "SASL_INHERIT");
         String bearer = settings.choice(BEARER_SOURCE, "STATIC_TOKEN", "OAUTHBEARER");
@@ -53,8 +52,6 @@ public final class AuthHeaders {
         tokens = bearer.equals("OAUTHBEARER") ? new OAuthTokens(settings, http) : null;
     }
 
-
-
     /** @param urlLogin what the URL has before its {@code @}, still percent-encoded */
     Map<String, String> headers(@Nullable String urlLogin) {
         Map<String, String> headers = new HashMap<>(fixed);
@@ -62,7 +59,9 @@ public final class AuthHeaders {
             headers.put(AUTHORIZATION, "Bearer " + tokens.current());
         } else if (fromUrl && urlLogin != null) {
             String escaped = urlLogin.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25");
-            headers.put(AUTHORIZATION, JsonHttpClient.basicAuthorization(URLDecoder.decode(escaped, StandardCharsets.UTF_8)));
+            headers.put(
+                    AUTHORIZATION,
+                    JsonHttpClient.basicAuthorization(URLDecoder.decode(escaped, StandardCharsets.UTF_8)));
         }
         return headers;
     }

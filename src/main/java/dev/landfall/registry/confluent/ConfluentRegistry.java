@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * ID or by subject passes through a {@code fetch} method, which a subclass may override.
  */
 public class ConfluentRegistry implements SchemaRegistry {
-public static final String TYPE = "confluent";
+    public static final String TYPE = "confluent";
 
     private static final String WITH_DELETED = "?deleted=true";
 
@@ -214,7 +214,9 @@ public static final String TYPE = "confluent";
         String holder = reply.path("subject").asText();
         List<Reference> references = ReferenceJson.read(reply).stream()
                 .map(reference -> new Reference(
-                        reference.name(), RegistryContext.qualifiedLike(holder, reference.subject()), reference.version()))
+                        reference.name(),
+                        RegistryContext.qualifiedLike(holder, reference.subject()),
+                        reference.version()))
                 .toList();
         return new FetchedSchema(
                 new RegisteredSchema(id, reply.get("schema").asText(), references), version, TransformRules.in(reply));

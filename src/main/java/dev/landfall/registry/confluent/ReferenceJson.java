@@ -11,8 +11,12 @@ public final class ReferenceJson {
     private ReferenceJson() {}
 
     public static List<Reference> read(JsonNode holder) {
-        return holder.path("references").valueStream()
-                .map(item -> new Reference(item.path("name").asText(), item.path("subject").asText(), item.path("version").asInt()))
+        return holder.path("references")
+                .valueStream()
+                .map(item -> new Reference(
+                        item.path("name").asText(),
+                        item.path("subject").asText(),
+                        item.path("version").asInt()))
                 .toList();
     }
 

@@ -109,7 +109,9 @@ final class RestClient {
             throw RegistryException.unavailable("cannot reach the registry " + server.url() + ": " + e, e);
         } catch (HttpException e) {
             String message = String.valueOf(e.getMessage());
-            throw e.isRetryable() ? RegistryException.unavailable(message, e.getCause()) : RegistryException.misconfigured(message);
+            throw e.isRetryable()
+                    ? RegistryException.unavailable(message, e.getCause())
+                    : RegistryException.misconfigured(message);
         }
     }
 }

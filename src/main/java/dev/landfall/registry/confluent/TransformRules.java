@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param onRead the name of one such rule for readers, if there is any
  * @param onWrite the same for writers
  */
-public record TransformRules(@Nullable String onRead, @Nullable String onWrite) {
+public record TransformRules(
+        @Nullable String onRead, @Nullable String onWrite) {
     /** The key of {@link #onWrite} in a catalog and in an update set. */
     public static final String WRITE_RULE = "writeRule";
 

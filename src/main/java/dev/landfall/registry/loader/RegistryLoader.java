@@ -29,7 +29,7 @@ public final class RegistryLoader {
         }
         SchemaRegistry found = find(type);
         SchemaRegistry registry =
-                hasCatalog && found .getClass() == ConfluentRegistry.class ? new MirroredRegistry() : found;
+                hasCatalog && found.getClass() == ConfluentRegistry.class ? new MirroredRegistry() : found;
         registry.configure(settings);
         return registry;
     }
@@ -37,7 +37,8 @@ public final class RegistryLoader {
     /** Looks in the plugin's own class loader: older workers run a converter under the connector's. */
     private static SchemaRegistry find(String type) {
         List<String> known = new ArrayList<>();
-        for (SchemaRegistry registry : ServiceLoader.load(SchemaRegistry.class, RegistryLoader.class.getClassLoader())) {
+        for (SchemaRegistry registry :
+                ServiceLoader.load(SchemaRegistry.class, RegistryLoader.class.getClassLoader())) {
             if (registry.type().equalsIgnoreCase(type)) {
                 return registry;
             }

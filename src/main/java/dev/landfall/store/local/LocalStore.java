@@ -39,7 +39,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LocalStore implements ObjectStore {
 
-
     private static final int FOLDER_RACES = 100;
 
     /** {@link Files#createLink}, which not every file system has. */
@@ -218,7 +217,8 @@ public final class LocalStore implements ObjectStore {
             DurableFolders.removeEmptyBelow(root.resolve(STAGING_FOLDER));
             return work.unfinished();
         });
-        uploads.stream().filter(upload -> upload.key().startsWith(folder))
+        uploads.stream()
+                .filter(upload -> upload.key().startsWith(folder))
                 .forEach(upload -> visitor.accept(new Entry(upload.key(), 0, upload.modifiedMillis())));
     }
 

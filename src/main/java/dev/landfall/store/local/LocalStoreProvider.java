@@ -48,7 +48,8 @@ public final class LocalStoreProvider implements StoreProvider {
         try {
             path = Path.of(text);
         } catch (InvalidPathException e) {
-            throw new IllegalArgumentException("The location is no valid path (" + e.getReason() + "). " + Stores.URL_FORMS);
+            throw new IllegalArgumentException(
+                    "The location is no valid path (" + e.getReason() + "). " + Stores.URL_FORMS);
         }
         if (!path.isAbsolute()) {
             throw new IllegalArgumentException("'" + text + "' is a relative path. " + Stores.URL_FORMS);

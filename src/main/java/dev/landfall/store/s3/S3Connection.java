@@ -246,8 +246,8 @@ final class S3Connection implements AutoCloseable {
                 return credentials;
             } catch (RuntimeException e) {
                 String message = String.valueOf(e.getMessage());
-                boolean none = message.contains("Unable to load credentials")
-                        || cause(e, FileSystemException.class) != null;
+                boolean none =
+                        message.contains("Unable to load credentials") || cause(e, FileSystemException.class) != null;
                 if (none && !everFound && cause(e, AwsServiceException.class) == null) {
                     throw StoreException.permanent(
                             "No AWS credentials were found. Set s3.access.key.id and"

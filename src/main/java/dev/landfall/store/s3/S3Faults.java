@@ -54,7 +54,9 @@ public final class S3Faults {
             return StoreException.retryable(start + e.getMessage(), e);
         }
         String advice = advice(reply);
-        StoreReply said = isNotImplemented(reply) ? StoreReply.NOT_IMPLEMENTED : reply.isThrottlingException() ? StoreReply.THROTTLED : StoreReply.OTHER;
+        StoreReply said = isNotImplemented(reply)
+                ? StoreReply.NOT_IMPLEMENTED
+                : reply.isThrottlingException() ? StoreReply.THROTTLED : StoreReply.OTHER;
         String detail = advice == null ? describe(reply) : advice + " (" + describe(reply) + ")";
         return new StoreException(start + detail, e, advice == null, said);
     }
@@ -71,10 +73,6 @@ public final class S3Faults {
         return (e instanceof S3Exception reply && reply.statusCode() == 412) || hasCode(e, "PreconditionFailed");
     }
 
-
-
-
-
     public static boolean isNotImplemented(RuntimeException e) {
         AwsServiceException reply = cause(e, AwsServiceException.class);
         return reply != null && (reply.statusCode() == 501 || code(reply).equals("NotImplemented"));
@@ -84,8 +82,6 @@ public final class S3Faults {
         AwsErrorDetails details = e.awsErrorDetails();
         return details == null ? "" : Objects.requireNonNullElse(details.errorCode(), "");
     }
-
-
 
     /** The cause and the fix, or null if waiting may help. */
     private static @Nullable String advice(AwsServiceException e) {

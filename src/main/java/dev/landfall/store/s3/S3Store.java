@@ -48,15 +48,13 @@ public final class S3Store implements ObjectStore {
     private volatile boolean conditionalCopy;
     private volatile EtagForm etagForm;
 
-
-
     /**
      * @param prefix empty, or ending in a slash
      * @param amazon whether the server is known to have conditional copy and the newer checksums
      */
     S3Store(String bucket, String prefix, S3Settings settings, boolean amazon) {
-this.bucket = bucket;
-this.prefix = prefix;
+        this.bucket = bucket;
+        this.prefix = prefix;
         this.settings = settings;
         this.connection = new S3Connection(settings);
         this.amazon = amazon;

@@ -140,8 +140,13 @@ final class S3Upload extends Upload {
                 .contentMD5(store.isAmazon() ? null : partMd5())
                 .build();
         RequestBody body = part.body(STAGED.contentType());
-        String etag = store.call("upload a part of", key, s3 -> s3.uploadPart(request, body).eTag());
-        sent.add(CompletedPart.builder().partNumber(number).eTag(etag).checksumCRC32(crc32).build());
+        String etag = store.call(
+                "upload a part of", key, s3 -> s3.uploadPart(request, body).eTag());
+        sent.add(CompletedPart.builder()
+                .partNumber(number)
+                .eTag(etag)
+                .checksumCRC32(crc32)
+                .build());
         part.reset();
     }
 
@@ -154,12 +159,13 @@ final class S3Upload extends Upload {
                 .serverSideEncryption(store.settings().encryption())
                 .ssekmsKeyId(store.settings().text(S3Settings.KMS_KEY))
                 .build();
-        return store.call("start the upload of", key, s3 -> s3.createMultipartUpload(request)).uploadId();
+        return store.call("start the upload of", key, s3 -> s3.createMultipartUpload(request))
+                .uploadId();
     }
 
     private String partMd5() {
-return base64(part.update(md5()).digest());
-}
+        return base64(part.update(md5()).digest());
+    }
 
     private String partCrc32() {
         CRC32 crc = new CRC32();

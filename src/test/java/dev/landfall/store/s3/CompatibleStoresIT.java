@@ -36,8 +36,7 @@ class CompatibleStoresIT {
     private final FaultProxy proxy = new FaultProxy(s3.port());
 
     @AutoClose
-    private final ObjectStore store =
-            Stores.open("s3://" + bucket + "/lake", S3Server.settings(proxy.url()));
+    private final ObjectStore store = Stores.open("s3://" + bucket + "/lake", S3Server.settings(proxy.url()));
 
     @Test
     void aStoreThatRefusesQuotedEtagsPassesTheProbe() {
