@@ -4,7 +4,7 @@ import dev.landfall.base.Limits;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** What a decimal's schema says. The size is negative on bytes. */
+/** The precision, scale and size of an Avro decimal. {@code fixedSize} is -1 for a decimal stored as bytes. */
 public record DecimalType(int precision, int scale, int fixedSize) {
 
     /** Unlike Avro's own class it takes a negative scale, which Connect schemas may have. */

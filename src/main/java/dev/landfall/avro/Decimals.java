@@ -8,7 +8,10 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 
-/** Avro's decimals: the unscaled value in big-endian two's complement. A negative size stands for bytes, not fixed. */
+/**
+ * Reads and writes Avro's decimals: the unscaled value in big-endian two's complement. A negative {@code fixedSize}
+ * means that the decimal is stored as bytes, with a length.
+ */
 public final class Decimals {
     private Decimals() {}
 

@@ -69,7 +69,7 @@ public final class SchemaParser {
         }
     }
 
-    /** Avro passes over a scale such as "2", and the values would be read a hundred times too large. */
+    /** Avro ignores a quoted scale such as "2", so the values would be read a hundred times too large. */
     private static void checkDecimal(Schema schema) {
         for (String property : DecimalType.of(schema) == null ? List.<String>of() : List.of("precision", "scale")) {
             Object value = schema.getObjectProp(property);

@@ -35,12 +35,14 @@ public final class Transcoder {
         root = compile(from, to);
     }
 
-    /** For a reader's schema, which chooses its fields, and whose enums may have a symbol for all unknown ones. */
+    /**
+     * For reading with another schema. Fields that it lacks are dropped, and an unknown enum symbol takes its default.
+     */
     public static Transcoder forReading(Schema from, Schema to) {
         return new Transcoder(from, to, true);
     }
 
-    /** For a schema to write with. A field that it lacks must be null. */
+    /** For writing with another schema. Nothing may be lost, so a field that it lacks must be null. */
     public static Transcoder forWriting(Schema from, Schema to) {
         return new Transcoder(from, to, false);
     }
@@ -99,7 +101,12 @@ public final class Transcoder {
         return null;
     }
 
-    /** Lower is closer. A record of another name is a candidate only if the union offers nothing else. */
+    /**
+     * Ranks a union's branch as the target of a value; the lowest that converts wins. 0 is the same type and full name,
+     * 1 the same simple name or an alias, 2 an unnamed type later in Avro's order (long for an int), and 3 any other
+     * unnamed type. A named type of another name is 3 if it is the union's only branch besides null, and otherwise
+     * never fits.
+     */
     private static int closeness(Schema from, Schema branch, Schema union) {
         if (from.getType() == branch.getType() && from.getFullName().equals(branch.getFullName())) {
             return 0;
@@ -192,7 +199,10 @@ public final class Transcoder {
             sameOrder = inOrder;
         }
 
-        /** A field that two targets claim goes to the one with its name, else to the first with the alias. */
+        /**
+         * The position of the field that fills {@code target}, or -1. A match by name beats one by alias, and of two
+         * targets with the same alias the first gets the field.
+         */
         private static int source(Schema from, Schema to, Field target) {
             Field named = from.getField(target.name());
             if (named != null) {

@@ -14,7 +14,7 @@ public enum WindowedKey {
     /** The window's start, then a sequence number. */
     CHANGELOG(12, 1, "a windowed key from a Kafka Streams window store's changelog");
 
-    /** The years 1987 to 2109. */
+    /** A believable time lies between these, which are the years 1987 and 2109. */
     private static final long EARLIEST = 1L << 39;
 
     private static final long LATEST = 1L << 42;

@@ -1,8 +1,9 @@
 package dev.landfall.base;
 
 /**
- * A value, or the bytes that should hold one, cannot be used. Walkers add the path as the exception leaves each level,
- * so a good value pays nothing for it. The reason may quote the one value at fault, and no other content.
+ * A value, or the bytes that should hold one, cannot be used. Each enclosing record, array or map adds its step to the
+ * path as the exception passes, so a good value pays nothing for paths. The reason may quote the one value at fault,
+ * and no other content.
  */
 public final class BadValueException extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -32,7 +33,7 @@ public final class BadValueException extends RuntimeException {
         return under("[" + index + "]");
     }
 
-    /** How far below the walker's present position the fault lies. */
+    /** The number of steps in the path so far. A union reports the branch that got deepest before it failed. */
     public int levels() {
         return levels;
     }

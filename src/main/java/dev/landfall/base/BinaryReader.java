@@ -68,7 +68,10 @@ public final class BinaryReader {
         return readLongOfSeveralBytes();
     }
 
-    /** Takes up to eight bytes in one step, since a loop's end is mispredicted whenever the length changes. */
+    /**
+     * Decodes a varint of up to eight bytes without a loop, because the processor mispredicts a loop's end whenever the
+     * length changes. The first byte with a clear top bit is the last; the three shifts then squeeze out the top bits.
+     */
     private long readLongOfSeveralBytes() {
         long word = position <= bytes.length - Long.BYTES ? (long) LONGS.get(bytes, position) : HIGH_BITS;
         long ends = ~word & HIGH_BITS;

@@ -12,7 +12,7 @@ public final class BinaryWriter {
     private static final int SHORT_BYTES = 2 * Long.BYTES;
     private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
-    /** The longest whose length takes one byte. */
+    /** The longest string whose length is encoded in one byte. */
     private static final int MAX_SHORT_STRING = 63;
 
     private byte[] bytes;
@@ -71,7 +71,8 @@ public final class BinaryWriter {
     public void writeRaw(byte[] source, int from, int length) {
         int at = reserve(length);
         if (length <= SHORT_BYTES && from <= source.length - SHORT_BYTES && at <= bytes.length - SHORT_BYTES) {
-            // Most values are this short, and two moves cost less than the call. What they copy too much is past the
+            // Two 8-byte moves are cheaper than arraycopy for a short value. The excess bytes that they copy lie beyond
+            // size, where the next write replaces them.
             // end.
             long first = (long) LONGS.get(source, from);
             long second = (long) LONGS.get(source, from + Long.BYTES);

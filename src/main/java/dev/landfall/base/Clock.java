@@ -1,6 +1,6 @@
 package dev.landfall.base;
 
-/** Time, waiting and chance, which a simulation replaces. Thread-safe. */
+/** The time, sleeping and random numbers, behind one interface so that the simulation can replace them. Thread-safe. */
 public interface Clock {
 
     /** Unwinds background work once its task has stopped. */
@@ -14,7 +14,7 @@ public interface Clock {
 
     long nowMillis();
 
-    /** @throws Stopped as soon as the task stops; with 0 that is all it does */
+    /** @throws Stopped as soon as the task stops, so {@code sleep(0)} is a check for that */
     void sleep(long millis);
 
     long randomLong();

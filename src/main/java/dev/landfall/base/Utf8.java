@@ -17,7 +17,10 @@ public final class Utf8 {
         return (to >= Long.BYTES && isAscii(bytes, from, to)) || isValidByteByByte(bytes, from, to);
     }
 
-    /** The last eight bytes are read as one, so {@code to} must be at least 8. Those before the text are shifted out. */
+    /**
+     * Checks eight bytes at a time. The last read ends exactly at {@code to}, which must therefore be at least 8. If
+     * the text is shorter than eight bytes, that read starts before it, and those bytes are shifted out.
+     */
     private static boolean isAscii(byte[] bytes, int from, int to) {
         int before = Math.max(0, Long.BYTES - (to - from));
         long seen = from == to ? 0 : (long) LONGS.get(bytes, to - Long.BYTES) >>> (before * Byte.SIZE);

@@ -24,7 +24,10 @@ public final class ProgressBar implements AutoCloseable {
         this.unit = unit;
     }
 
-    /** Java's console is missing as soon as input is piped, so ask the system about standard error where that can be done. */
+    /**
+     * Whether standard error is a terminal. {@link System#console} is null as soon as the input is piped, so it is only
+     * the fallback where there is no {@code /proc}.
+     */
     static boolean onTerminal() {
         try {
             return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");

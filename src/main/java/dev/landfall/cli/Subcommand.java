@@ -74,7 +74,7 @@ public abstract class Subcommand implements Runnable {
         return SchemaCatalog.open(settings);
     }
 
-    /** At a shell, unlike in a worker, a relative path has a clear meaning. */
+    /** Makes a relative path absolute. A worker refuses one, but in a shell its meaning is clear. */
     final String storeUrl(String location) {
         if (location.isBlank()) {
             throw wrongUsage("A folder or URL must not be empty");

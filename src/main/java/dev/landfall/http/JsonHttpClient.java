@@ -21,11 +21,14 @@ import javax.net.ssl.SSLSocketFactory;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
-/** One HTTP exchange. It uses {@link HttpURLConnection}, which owns no thread: older workers never close a converter. */
+/**
+ * Sends requests whose replies are JSON. It uses {@link HttpURLConnection} because that owns no thread: older workers
+ * never close a converter, so a client's threads would leak.
+ */
 public final class JsonHttpClient {
     private static final int MAX_REPLY_BYTES = 4 * Limits.SCHEMA_CHARS;
 
-    /** @param body missing if it is not JSON */
+    /** @param body a missing node if it is not JSON */
     public record HttpReply(int status, JsonNode body) {
         public boolean isRetryable() {
             return status == 408 || status == 429 || status >= 500;

@@ -29,7 +29,7 @@ import javax.net.ssl.TrustManagerFactory;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the TLS client that {@code schema.registry.ssl.*} describes. Kafka's own builder is not public API. */
+/** Builds TLS sockets from settings in the style of Kafka's {@code ssl.*}. Kafka's own builder is not public API. */
 final class TlsSockets {
     private final SettingValues settings;
     private final String prefix;

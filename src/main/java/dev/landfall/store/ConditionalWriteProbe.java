@@ -32,8 +32,8 @@ public final class ConditionalWriteProbe {
     }
 
     /**
-     * Writes one object in {@code folder}, which is empty or ends in a slash, and deletes it. False is proof of a fault;
-     * true is not proof of none, as a race can go unseen.
+     * Tests the store with one object in {@code folder}, which is empty or ends in a slash, and then deletes it. False
+     * proves that conditional writes do not work. True does not prove that they do, since a lost race can go unseen.
      *
      * @throws StoreException if the store failed, so that nothing was learned
      */
@@ -69,7 +69,10 @@ public final class ConditionalWriteProbe {
         return true;
     }
 
-    /** Races from {@code version}, then writes from it once more. Gives the next version if only one write won. */
+    /**
+     * Lets several writers race to replace {@code version}, then tries one more write with that now stale version.
+     * Gives the new version if exactly one racer won and the stale write was refused, else null.
+     */
     private @Nullable String playRound(int round, @Nullable String version) {
         return patiently(() -> Optional.ofNullable(race(round, version)))
                 .filter(won -> !patiently(() -> store.compareAndSwap(key, version, content(round, WRITERS))))
@@ -78,8 +81,8 @@ public final class ConditionalWriteProbe {
     }
 
     /**
-     * Repeats one step through the faults that earlier steps cause, which a new run of the probe would meet again: a
-     * limit on writes to one key, and the pooled connections that MinIO closes after a 412.
+     * Repeats one step after the two faults that the probe itself provokes: a limit on writes to one key, and the
+     * pooled connections that MinIO closes after a 412. Running the whole probe again would only provoke them again.
      */
     private static <T> T patiently(Supplier<T> step) {
         for (int tries = 1; ; tries++) {
@@ -108,8 +111,8 @@ public final class ConditionalWriteProbe {
     }
 
     /**
-     * Gives the object after a fair race, else null. The winner may not know that it won, as a retry below this layer
-     * can lose to its own first try. So the content decides.
+     * Gives the stored object if at most one writer was told that it won and the content is that writer's, else null.
+     * No winner at all is possible too: the SDK may retry a write that succeeded, and the retry then loses to it.
      */
     private ObjectStore.@Nullable Versioned race(int round, @Nullable String version) {
         Phaser start = new Phaser(WRITERS);

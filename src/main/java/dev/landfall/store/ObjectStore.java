@@ -22,7 +22,7 @@ public interface ObjectStore extends AutoCloseable {
     /**
      * How an object is stored.
      *
-     * @param published whether the storage class and tags apply: they are for files that users read
+     * @param published true for files that users read; only those get the configured storage class and tags
      */
     record Attributes(String contentType, boolean published) {
         public static final Attributes STATE = new Attributes("application/json", false);

@@ -96,7 +96,10 @@ final class JsonLeafWriters {
         throw mismatch(expected, value);
     }
 
-    /** A number fits if the nearest float or double, printed with as many digits, is that number again. */
+    /**
+     * Takes a number if the nearest float or double, printed with as many digits, is that number again. So 0.1 fits a
+     * float, and 0.123456789012 does not.
+     */
     private static double floating(@Nullable Object value, boolean single) {
         String expected = single ? "float" : "double";
         if (value instanceof String text && NOT_FINITE.contains(text)) {

@@ -32,7 +32,7 @@ public final class JsonToAvro {
         root.write(value, out, Budget.ofHeap(textSize(value, 0)), 0);
     }
 
-    /** At most the length of the value as JSON. */
+    /** A lower bound on the value's length as JSON text, which sizes the budget. */
     private static long textSize(@Nullable Object value, int depth) {
         long size = 2;
         if (value instanceof String text) {

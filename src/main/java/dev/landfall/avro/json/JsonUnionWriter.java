@@ -38,10 +38,11 @@ final class JsonUnionWriter implements JsonValueWriter {
     }
 
     /**
-     * How well a branch suits a token.
+     * How well a branch suits a kind of JSON value.
      *
-     * @param rank a branch is tried only if none of a lower rank fits
-     * @param plain whether the value stays the same number or text in it, as it does in every other plain branch
+     * @param rank a branch is tried only if none of a lower rank fits, so 5 goes to an int before a double
+     * @param plain whether the branch keeps the value as the same number or text. If two plain branches fit, such as
+     *     int and long, the first is taken. Any other two, such as string and bytes, are ambiguous.
      */
     private record BranchFit(int rank, boolean plain) {}
 

@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts the rows and fields of delimited text. It keeps no field but the first row's, and takes any bytes as a
- * delimiter, which CSV libraries do not for rows.
+ * Counts the rows and fields of delimited text, keeping only the first row's fields. CSV libraries would not do,
+ * because the sink allows any bytes as the row delimiter.
  */
 final class CsvScan {
     private static final int MAX_TITLE_BYTES = 1 << 16;

@@ -13,7 +13,10 @@ import java.util.Map;
 final class SequenceCheck {
     private SequenceCheck() {}
 
-    /** The oldest file of a folder may name any other, since loaders delete what they have loaded. */
+    /**
+     * Finds files whose .dfm names another previous file than the one before them. The oldest file that is left is not
+     * checked, since loaders delete what they have loaded.
+     */
     static List<FileFault> chainBreaks(List<CheckedFile> files) {
         List<CheckedFile> byName = new ArrayList<>(files);
         byName.sort(Comparator.comparing(CheckedFile::name));

@@ -80,7 +80,7 @@ public final class ConverterMetrics {
         unregister(PUBLISHED.remove(self));
     }
 
-    /** Another copy of the plugin in the same worker counts its own IDs. */
+    /** Gives false if the name is taken, as it can be by another copy of the plugin in the same worker. */
     private static boolean register(StandardMBean bean, ObjectName name) throws JMException {
         try {
             ManagementFactory.getPlatformMBeanServer().registerMBean(bean, name);

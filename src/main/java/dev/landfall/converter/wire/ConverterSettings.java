@@ -20,7 +20,10 @@ public final class ConverterSettings {
 
     private static final String ID_CLASSES = "io.confluent.kafka.serializers.schema.id.";
 
-    /** Confluent's keys that change results and that have no counterpart here, with the one value that is harmless. */
+    /**
+     * Settings of Confluent's converter that would change results, and that Landfall lacks. Each is refused unless it
+     * has the value given here, which is Confluent's default.
+     */
     private static final Map<String, String> UNSUPPORTED = Map.ofEntries(
             Map.entry("discard.type.doc.default", "false"),
             Map.entry("avro.use.logical.type.converters", "false"),

@@ -12,8 +12,8 @@ import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Guesses who framed a message that could not be read, so that the error names a cause and a fix. A guess only words an
- * error, and quotes nothing of the message. Each completes "it is probably ...".
+ * Guesses which producer framed a message that could not be read, so that the error names a cause and a fix. A guess
+ * changes only the error's text, and quotes nothing of the message. Each completes "it is probably ...".
  */
 record FramingDiagnosis(boolean key, @Nullable Headers headers, byte[] message) {
     private static final int SNIFFED_BYTES = 64;
@@ -25,7 +25,7 @@ record FramingDiagnosis(boolean key, @Nullable Headers headers, byte[] message) 
         return key ? "__key_schema_id" : "__value_schema_id";
     }
 
-    /** Why the message has no prefix. This one is a whole clause. */
+    /** Why the message has no prefix, as a whole clause with its own "it is". */
     String withoutPrefix() {
         return fromHeaders()
                 .or(this::fromMagicBytes)
@@ -110,7 +110,9 @@ record FramingDiagnosis(boolean key, @Nullable Headers headers, byte[] message) 
                         + " apicurio.registry.as-confluent=true and apicurio.registry.use-id=contentId"));
     }
 
-    /** Confluent's three serializers share the prefix. */
+    /**
+     * Confluent's Avro, JSON Schema and Protobuf serializers write the same prefix, so only the body tells them apart.
+     */
     private Optional<String> fromBody(Frame frame) {
         int start = bodyStart(frame);
         int end = message.length;

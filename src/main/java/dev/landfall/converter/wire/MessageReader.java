@@ -141,7 +141,9 @@ public final class MessageReader {
                 decoders, new DecoderKey(schema.toString(), version), () -> compileOrRefuse(schema, version));
     }
 
-    /** A schema past the limits is found out once, not for each of its messages. */
+    /**
+     * If the schema passes a limit, gives a decoder that always refuses, so that it is not compiled for every message.
+     */
     private Decoder compileOrRefuse(Schema schema, @Nullable Integer version) {
         try {
             return compile(schema, version);

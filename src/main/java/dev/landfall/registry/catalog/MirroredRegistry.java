@@ -24,7 +24,7 @@ public final class MirroredRegistry extends ConfluentRegistry {
     private @Nullable SchemaCatalog catalog;
     private @Nullable RegistryFolder folder;
 
-    /** Spares a second wait for a registry that has just failed. */
+    /** Lets {@link #versionOf} skip a registry that has just failed, instead of waiting for its timeout again. */
     private volatile boolean remoteIsDown;
 
     @Override
@@ -137,7 +137,10 @@ public final class MirroredRegistry extends ConfluentRegistry {
         return fetched;
     }
 
-    /** An ID that has meant two schemas, as in two contexts or after a registry was rebuilt, is not guessed at. */
+    /**
+     * Serves the catalog's copy, unless the registry has ever served another schema under that ID, as it can in two
+     * contexts or after it was rebuilt. The copy could then be the wrong one.
+     */
     private FetchedSchema fromCatalog(RegisteredSchema schema, int version) {
         if (folder().note(conflictFile(schema.id())) != null) {
             throw RegistryException.refused("the registry has served another schema under ID " + schema.id());

@@ -150,7 +150,7 @@ public final class RegistryFolder {
         }
     }
 
-    /** A file that does not parse may be half copied. It is no fault of a message, so it counts as an outage. */
+    /** A file that does not parse may be only half copied. The message is not at fault, so that counts as an outage. */
     public Schema parse(RegisteredSchema schema) {
         try {
             return schema.parse(this::resolve);
@@ -210,7 +210,7 @@ public final class RegistryFolder {
         }
     }
 
-    /** A catalog holds no schema with a rule for readers. */
+    /** The schema's rule for writers, if any. A schema with a rule for readers is never stored. */
     TransformRules rules(int id) {
         ObjectNode rules = note(id + RULES_SUFFIX);
         return new TransformRules(

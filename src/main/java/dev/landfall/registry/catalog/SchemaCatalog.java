@@ -76,7 +76,7 @@ public final class SchemaCatalog implements AutoCloseable {
                 .toList();
     }
 
-    /** A catalog that is not there says nothing about its schemas: its volume may not be mounted yet. */
+    /** Reports a missing catalog as an outage, not as a missing schema: its volume may not be mounted yet. */
     void requirePresent() {
         if (local
                 ? !Files.isDirectory(Path.of(store.location()))

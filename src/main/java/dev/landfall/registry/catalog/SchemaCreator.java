@@ -61,7 +61,7 @@ public final class SchemaCreator {
         }
     }
 
-    /** A schema that was dropped in by hand has no subject, so every subject may use it. */
+    /** Looks in the subject, then among all IDs, because a file that was copied in by hand belongs to no subject. */
     synchronized int lookUp(String subject, String text) {
         folder.requireCatalog();
         Schema schema = SchemaParser.parseRegistered(text, List.of());
@@ -105,7 +105,10 @@ public final class SchemaCreator {
                 "the highest ID, " + Integer.MAX_VALUE + ", is taken; give a free one with --id");
     }
 
-    /** A folder's listing may show a new file and miss one made just before it. A later listing shows both. */
+    /**
+     * Lists again if the IDs have a gap. While others create schemas, a listing may show 8 and miss 7, which was
+     * created just before it and may be the wanted schema.
+     */
     private Optional<Integer> findMissedByListing(SchemaIdentity wanted, NavigableSet<Integer> listed) {
         return listed.isEmpty() || listed.size() == listed.last()
                 ? Optional.empty()

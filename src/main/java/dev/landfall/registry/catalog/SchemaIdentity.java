@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What decides whether two schemas are the same. Layout, the order of keys, the spelling of a number and the way a name
- * is qualified do not count. Docs, defaults and properties do, which {@code Schema.equals} would partly miss.
+ * A schema in a form that is equal for two schemas exactly if they are the same. Layout, the order of keys, the
+ * spelling of a number and the way a name is qualified do not count. Docs, defaults and properties do count, some of
+ * which {@code Schema.equals} ignores.
  */
 record SchemaIdentity(Object content, List<RegisteredSchema.Reference> references) {
 

@@ -108,7 +108,10 @@ public final class SchemaImporter {
         return added;
     }
 
-    /** The registry named standalone stays one, so that a team can leave its server behind and go on from its IDs. */
+    /**
+     * Declares the folder as a copy of a Confluent registry, unless it is the one named {@code standalone}. That one
+     * goes on handing out IDs, so a team can import its schemas and then retire its server.
+     */
     static void declareImported(RegistryFolder folder) {
         boolean standalone = folder.name().equals(SchemaCatalog.STANDALONE);
         folder.declare(new RegistryFolder.FolderSettings(
@@ -158,7 +161,9 @@ public final class SchemaImporter {
         ids.add(schema.id());
     }
 
-    /** The subject keeps the reference's spelling, by which it is looked up. */
+    /**
+     * Stores the subject exactly as the reference spells it, context included, because it is looked up by that text.
+     */
     private void storeReferenced(Reference reference, RegistryContext context) {
         if (visited.add(new SchemaUse(reference.subject(), reference.version()))) {
             FetchedSchema fetched = remote.fetch(reference.subject(), reference.version());
@@ -168,7 +173,10 @@ public final class SchemaImporter {
         }
     }
 
-    /** Writes out the types from another context, whose IDs cannot come along, unless the catalog has them already. */
+    /**
+     * Inlines the types that a schema takes from another context, because that context's IDs cannot be stored in this
+     * registry. A schema that the catalog already holds with references is left as it is.
+     */
     private RegisteredSchema selfContained(RegisteredSchema schema) {
         RegisteredSchema stored = folder.find(schema.id());
         return stored != null && !stored.references().isEmpty()

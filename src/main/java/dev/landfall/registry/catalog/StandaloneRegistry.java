@@ -61,7 +61,8 @@ public final class StandaloneRegistry implements SchemaRegistry {
 
     @Override
     public int register(String subject, String schema) {
-        // In the registry that a rule came from, the subject's next version would inherit it.
+        // Confluent's registry passes a rule on to a subject's next version, so the latest version's rule applies here
+        // too.
         Map.Entry<Integer, Integer> latest = opened().folder().versions(subject).lastEntry();
         if (latest != null) {
             writable(latest.getValue());
@@ -81,7 +82,10 @@ public final class StandaloneRegistry implements SchemaRegistry {
         }
     }
 
-    /** Reports a damaged file as the catalog's fault, before the converter can take it for the message's. */
+    /**
+     * Parses the schema here, so that a damaged file is an outage. If the converter found it, it would blame the
+     * message.
+     */
     private RegisteredSchema checked(RegisteredSchema schema) {
         opened().folder().parse(schema);
         return schema;

@@ -81,7 +81,7 @@ public class ConfluentRegistry implements SchemaRegistry {
             JsonNode reply = getSchema("/schemas/guids/" + guid);
             return fetched(reply.path("id").asInt(), 0, reply).toRead().schema();
         } catch (RegistryException e) {
-            // An older registry answers as it does to any wrong path, which cannot be told from a proxy's outage.
+            // A registry before version 8 answers with a plain 404, which looks the same as a proxy with no route.
             throw e.kind() != RegistryException.Kind.UNAVAILABLE
                     ? e
                     : RegistryException.unavailable(
@@ -190,7 +190,10 @@ public class ConfluentRegistry implements SchemaRegistry {
         return id;
     }
 
-    /** For a reply of only the ID. A writer that is not allowed to read goes on, as it cannot learn of any rule. */
+    /**
+     * Fetches a schema for its rules, when the reply to a write held only the ID. A writer that may not read goes on
+     * without them, since it has no way to learn of any.
+     */
     private JsonNode fetchBack(int id, String subject) {
         try {
             return getSchema(idPath(id, subject));

@@ -30,7 +30,10 @@ public record RegistryContext(String name) {
         return IN_SUBJECT.matcher(subject).replaceFirst("");
     }
 
-    /** A reference that names no context means that of the subject which holds it. */
+    /**
+     * Gives a reference's subject the context of the subject that holds it, unless it names its own. With the holder
+     * {@code :.eu:orders}, {@code address} becomes {@code :.eu:address}.
+     */
     static String qualifiedLike(String holder, String subject) {
         Matcher context = IN_SUBJECT.matcher(holder);
         return context.find() && !IN_SUBJECT.matcher(subject).find() ? context.group() + subject : subject;

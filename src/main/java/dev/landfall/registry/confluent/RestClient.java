@@ -16,7 +16,10 @@ import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
-/** Asks each of a registry's URLs once, starting with the last that answered, and says what a failure means. */
+/**
+ * Calls a registry, and turns a failure into a {@link RegistryException} of the right kind. A call tries each of the
+ * registry's URLs at most once, starting with the one that last answered.
+ */
 final class RestClient {
     private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
     private static final Pattern WITH_LOGIN = Pattern.compile("(\\w+://)(.*)@([^@]*)");
@@ -83,7 +86,8 @@ final class RestClient {
                             + "; check the login (basic.auth.credentials.source or bearer.auth.credentials.source) and its rights");
         }
         int code = reply.body().path("error_code").asInt();
-        // A registry's own code for what it lacks extends the status, as 40403 does. Plain 404 means a wrong path.
+        // A registry says "not found" with a longer error code, such as 40403. A plain 404 means that the path is
+        // wrong, or that a proxy answered.
         if (status / 100 != 4 || code == 0 || (status == 404 && code == 404) || reply.isRetryable()) {
             throw reply.isRetryable()
                     ? RegistryException.unavailable(answered, null)

@@ -22,7 +22,10 @@ public record TransformRules(
         return new TransformRules(first(reply, "READ"), first(reply, "WRITE"));
     }
 
-    /** A rule that does not give its kind or its mode is taken for the one that does most. */
+    /**
+     * The first enabled rule that changes values on that side. A rule that omits its kind or its mode is assumed to
+     * change values on both sides.
+     */
     private static @Nullable String first(JsonNode reply, String side) {
         for (JsonNode rules : List.of(reply.at("/ruleSet/domainRules"), reply.at("/ruleSet/encodingRules"))) {
             for (JsonNode rule : rules) {

@@ -19,7 +19,7 @@ public final class LocalFaults {
     private static final String DISK_FULL = "the disk is full. Free some space, then restart the task.";
     private static final String IN_THE_WAY = "a file and a folder need the same name. Move the one that is in the way.";
 
-    /** Java gives most error numbers only as the system's text. */
+    /** The advice for each permanent fault, by the system's text for it. Java does not give the error number. */
     private static final Map<String, String> PERMANENT = Map.of(
             "No space left", DISK_FULL,
             "not enough space", DISK_FULL,
@@ -44,7 +44,10 @@ public final class LocalFaults {
                 : StoreException.permanent(start + advice + " (" + e.getMessage() + ")", e);
     }
 
-    /** How file systems with no hard links refuse one. A passing fault must not count: others may still be linking. */
+    /**
+     * Whether the file system has no hard links. A temporary fault must not count as that: this writer would fall back
+     * to a lock and a rename, while other writers still link without taking the lock.
+     */
     static boolean isLinkRefusal(IOException e) {
         return Stream.of("not permitted", "not supported", "not implemented", "cross-device", "Incorrect function")
                 .anyMatch(reason(e)::contains);

@@ -209,7 +209,7 @@ public final class LocalStore implements ObjectStore {
         }
     }
 
-    /** Whoever looks for a crash's uploads also clears the leftovers that no listing shows. */
+    /** Also deletes the temporary files and empty staging folders that a crash left, since no listing shows them. */
     @Override
     public void listUnfinishedUploads(String folder, Consumer<Entry> visitor) {
         List<WorkFolder.UnfinishedUpload> uploads = attempt("list the uploads of", folder(folder), () -> {
@@ -264,7 +264,10 @@ public final class LocalStore implements ObjectStore {
         return link == LinkResult.MADE;
     }
 
-    /** Syncs the folder also when the name was taken: its writer may have died before it did so. */
+    /**
+     * Writes the content to a temporary file, and lets {@code naming} give it the target's name. The folder is synced
+     * even if the name was taken, because the writer that took it may have crashed before its own sync.
+     */
     private boolean withTemp(InputStream content, Path target, NamingStep naming) throws IOException {
         Path temp = work.newTemp();
         try {
@@ -313,7 +316,10 @@ public final class LocalStore implements ObjectStore {
         });
     }
 
-    /** An empty folder can be removed at any moment, by {@link #delete} or by a loader. Then it is made again. */
+    /**
+     * Runs a step that needs the target's folder. {@link #delete} or a user's loader may remove an empty folder at any
+     * moment, so the folder is created again and the step is repeated.
+     */
     private static <T> T intoFolder(Path source, Path target, WorkFolder.IoAction<T> step) throws IOException {
         for (int race = 0; ; race++) {
             try {

@@ -21,7 +21,7 @@ final class LocalUpload extends Upload {
     private final FileChannel channel;
     private final MessageDigest sha256 = Digests.sha256();
 
-    /** Also bounds the native buffer that the JDK keeps for each thread that writes. */
+    /** Writing through this buffer also limits the native buffer that the JDK keeps for each writing thread. */
     private final ByteBuffer buffer = ByteBuffer.allocate(64 * 1024);
 
     private long bytes;

@@ -55,7 +55,7 @@ final class WorkFolder {
         return folder;
     }
 
-    /** A name that no file has. */
+    /** A path for a new temporary file. The first call also deletes abandoned ones. */
     Path newTemp() throws IOException {
         prepare(temps);
         if (!tidied.getAndSet(true)) {
@@ -101,7 +101,10 @@ final class WorkFolder {
         return uploads;
     }
 
-    /** A writer that was only stalled finds its file gone and fails retryably. */
+    /**
+     * Deletes old temporary files that belong to no upload. If the writer of one was only stalled, it finds its file
+     * gone and gets a retryable failure.
+     */
     void deleteAbandoned() throws IOException {
         long now = System.currentTimeMillis();
         List<Path> noted = new ArrayList<>();

@@ -47,7 +47,7 @@ final class S3Connection implements AutoCloseable {
     private static final Duration S3_CALL_TIMEOUT = Duration.ofMinutes(3);
     private static final Duration STS_CALL_TIMEOUT = Duration.ofSeconds(10);
 
-    /** Enough to hide a stale connection. The caller does the waiting in an outage. */
+    /** One retry gets past a pooled connection that the server has closed. Outages are left to the caller's retries. */
     private static final int ATTEMPTS = 2;
 
     private final S3Settings settings;
@@ -145,7 +145,7 @@ final class S3Connection implements AutoCloseable {
         }
     }
 
-    /** Named outright: under a plugin's class loader the SDK's own search can find none, or the worker's. */
+    /** The HTTP client is named, because under a plugin's class loader the SDK's search finds none, or the worker's. */
     private SdkHttpClient http() {
         Apache5HttpClient.Builder builder = Apache5HttpClient.builder()
                 .connectionTimeout(CONNECT_TIMEOUT)
@@ -184,8 +184,9 @@ final class S3Connection implements AutoCloseable {
     }
 
     /**
-     * Web identity is taken out of the default chain, in the chain's order. There it would bypass the proxy, and when STS
-     * fails it would fall through to the machine's own role.
+     * The configured key, else web identity, else the SDK's default chain. Web identity is handled here, at the place
+     * it has in that chain, because the chain's own provider bypasses the proxy and, when STS fails, silently falls
+     * through to the machine's role.
      */
     private AwsCredentialsProvider baseCredentials(Region region, SdkHttpClient http) {
         String key = settings.text(S3Settings.ACCESS_KEY);
@@ -229,7 +230,10 @@ final class S3Connection implements AutoCloseable {
                 .build();
     }
 
-    /** Finding no credentials is a mistake in the set-up at first, and an outage once there have been some. */
+    /**
+     * Classifies a failure to get credentials. If none were ever found, the set-up is wrong and the fault is permanent.
+     * If some were found before, it is an outage of their source.
+     */
     private static final class ExplainingCredentials implements AwsCredentialsProvider {
         private final AwsCredentialsProvider source;
         private volatile boolean everFound;

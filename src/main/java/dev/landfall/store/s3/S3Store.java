@@ -67,7 +67,7 @@ public final class S3Store implements ObjectStore {
         return prefix.isEmpty() ? bucket : bucket + "/" + prefix.substring(0, prefix.length() - 1);
     }
 
-    /** Lists, because a HEAD's reply names no cause and a policy may allow only the prefix. */
+    /** Uses a listing, because the reply to a HEAD gives no cause, and a policy may allow only the prefix. */
     @Override
     public void checkAccess() {
         call(
@@ -168,7 +168,7 @@ public final class S3Store implements ObjectStore {
                 .tagging(tagging)
                 .overrideConfiguration(limits -> limits.apiCallTimeout(COPY_TIMEOUT))
                 .build();
-        // Other stores may ignore the condition without a word.
+        // Stores other than Amazon's may silently ignore If-None-Match on a copy, so look first.
         if (!(amazon && conditional) && exists(to)) {
             return CopyResult.TARGET_EXISTS;
         }
@@ -275,7 +275,8 @@ public final class S3Store implements ObjectStore {
                     ? put(request.ifNoneMatch("*").build(), content)
                     : putIfMatch(key, version, request, content);
         }
-        // With no help from the store, at least the threads of this JVM take turns.
+        // Without conditional writes, a lock at least keeps this JVM's threads apart. An interned string is shared by
+        // all class loaders.
         synchronized (("dev.landfall.lock " + url(path)).intern()) {
             Versioned current = read(key);
             boolean expected =
@@ -284,7 +285,10 @@ public final class S3Store implements ObjectStore {
         }
     }
 
-    /** The first swap that succeeds settles the ETag's form. */
+    /**
+     * Sends the ETag as the store gave it. If that fails though the object is unchanged, tries it without quotes. The
+     * form that first succeeds is used from then on.
+     */
     private boolean putIfMatch(String key, String etag, PutObjectRequest.Builder request, byte[] content) {
         String bare = etag.replace("\"", "");
         EtagForm known = etagForm;
@@ -295,7 +299,7 @@ public final class S3Store implements ObjectStore {
             etagForm = EtagForm.AS_SENT;
             return true;
         }
-        // A real conflict is not tried bare: a store that cannot parse that form might write unconditionally.
+        // After a real conflict the bare form is not tried: a store that cannot parse it might write unconditionally.
         Versioned current = read(key);
         if (current == null
                 || !current.version().equals(etag)

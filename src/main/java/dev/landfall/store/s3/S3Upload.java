@@ -60,7 +60,7 @@ final class S3Upload extends Upload {
         checkOpen();
         for (int done = 0; done < length; ) {
             if (part.size() == PartBuffer.CAPACITY) {
-                ended = true; // Stays so if the part fails: an upload with a hole must never finish.
+                ended = true; // Stays true if sendPart throws: an upload that lacks a part must never finish.
                 sendPart();
                 ended = false;
             }

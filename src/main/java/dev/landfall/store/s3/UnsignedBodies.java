@@ -12,8 +12,8 @@ import software.amazon.awssdk.identity.spi.IdentityProvider;
 import software.amazon.awssdk.identity.spi.IdentityProviders;
 
 /**
- * Signs a request that has Content-MD5 as the SDK does over HTTPS: its headers, that one among them, and not its body.
- * Over plain HTTP the SDK would otherwise hash every stored byte once more, and has no setting against that.
+ * Signs only the headers of a request that has Content-MD5, as the SDK does over HTTPS. The signed Content-MD5 still
+ * protects the body. Over plain HTTP the SDK would hash every stored byte once more, and no setting turns that off.
  */
 final class UnsignedBodies implements AwsV4AuthScheme, AwsV4HttpSigner {
     private final AwsV4AuthScheme standard = AwsV4AuthScheme.create();

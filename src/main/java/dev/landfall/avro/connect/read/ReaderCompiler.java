@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class ReaderCompiler {
     record CompiledReader(Schema schema, ValueReader reader) {}
 
-    /** What a type's position adds to it. */
+    /**
+     * What a type gets from the place where it is used: a nullable union's optionality, a field's default, or the
+     * subject's version at the top.
+     */
     private record TypeUse(
             boolean optional,
             org.apache.avro.Schema.@Nullable Field field,

@@ -7,7 +7,10 @@ import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A struct's schema where it occurs inside itself. It equals only itself, so comparing and hashing a schema end. */
+/**
+ * Stands for a struct's schema where that occurs inside itself. It equals only itself, so that comparing or hashing a
+ * recursive schema terminates.
+ */
 final class StructReference implements Schema {
     private final Supplier<Schema> target;
     private final boolean optional;

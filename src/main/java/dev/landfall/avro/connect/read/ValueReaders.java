@@ -20,8 +20,9 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The readers for each type. Each pays the budget for the heap its value takes beyond the bytes it read. Containers also
- * pay for their depth, since every enclosing {@code Struct.put} validates their content again.
+ * The readers for each type. Each charges the budget for the heap that its value takes beyond the bytes it read; the
+ * constants are those sizes in bytes. A container is also charged for its depth, because every enclosing {@code
+ * Struct.put} validates its content again.
  */
 public final class ValueReaders {
     private static final int REFERENCE = 6;
@@ -153,7 +154,9 @@ public final class ValueReaders {
         };
     }
 
-    /** Keeps the order of the wire. An entry record may hold its value before its key. */
+    /**
+     * {@code first} and {@code second} read an entry's two fields in their order on the wire, which may be value, key.
+     */
     public static ValueReader map(ValueReader first, ValueReader second, boolean keyFirst) {
         return (in, budget, depth) -> {
             int inside = Limits.deeperValue(depth);
@@ -170,7 +173,8 @@ public final class ValueReaders {
                         Object b = second.read(in, budget, inside);
                         Object key = keyFirst ? a : b;
                         if (key != null && !(key instanceof Comparable)) {
-                            // A hash table searches such keys one by one when their hashes collide.
+                            // A hash table searches colliding keys one by one unless they are Comparable, so collisions
+                            // are charged.
                             collisions = collisions == null ? new HashMap<>() : collisions;
                             budget.spend(collisions.merge(key.hashCode(), 1, Integer::sum), MAP_ENTRY);
                         }
@@ -208,7 +212,7 @@ public final class ValueReaders {
         };
     }
 
-    /** Where a value goes in its struct. It has no name, from which {@code Struct.put} would build a message each time. */
+    /** A copy of the field with no name, since {@code Struct.put} would build a string from the name on every call. */
     static Field slot(Field field) {
         return new Field(null, field.index(), field.schema());
     }

@@ -58,7 +58,10 @@ final class AvroNames {
         return name;
     }
 
-    /** In a schema's text, a name without a namespace is first looked for in the enclosing one. */
+    /**
+     * The lossless rules also avoid having both {@code Item} and {@code shop.Item}: inside the namespace {@code shop},
+     * Avro's parser would take the first name for the second.
+     */
     private boolean isTaken(String name) {
         return taken.contains(name)
                 || (lossless
@@ -90,7 +93,10 @@ final class AvroNames {
         return scrub ? scrubbed(exact) : exact;
     }
 
-    /** Confluent's rule, which registered schemas depend on: URL-encode, then an underscore for what is still illegal. */
+    /**
+     * Makes a name legal by Confluent's rule, which registered schemas depend on: URL-encode it, then replace what is
+     * still illegal with an underscore. {@code a$b} becomes {@code a_24b}.
+     */
     private String scrubbed(String name) {
         if (name.isEmpty()) {
             return lossless ? "_" : name;

@@ -31,7 +31,10 @@ final class CollectionWriters {
         };
     }
 
-    /** An Avro map and an array of key-and-value records have one encoding. A path counts entries, since keys are content. */
+    /**
+     * Writes an Avro map, or an array of key-and-value records, which has the same bytes. An error's path gives the
+     * entry's position and not its key, since a key is the user's data.
+     */
     static ValueWriter map(ValueWriter keys, ValueWriter values) {
         return (value, out, depth) -> {
             if (!(value instanceof Map<?, ?> map)) {

@@ -94,7 +94,7 @@ final class LeafWriters {
         out.writeLong(days);
     }
 
-    /** @param anyInt whether to leave the range of a day for a later step to judge */
+    /** @param anyInt whether to take a time outside the day, as the sink does because it checks the range itself */
     static ValueWriter time(boolean anyInt) {
         long lowest = anyInt ? Integer.MIN_VALUE : 0;
         long highest = anyInt ? Integer.MAX_VALUE : ConnectLogicalType.MILLIS_PER_DAY;

@@ -22,7 +22,10 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
-/** Puts on an Avro type what else its Connect schema says. The order is Confluent's, since registries compare text. */
+/**
+ * Adds to an Avro type the properties that carry the rest of its Connect schema. They come in Confluent's order,
+ * because registries compare schemas as text.
+ */
 public final class SchemaAnnotator {
     private final ConversionOptions options;
     private final boolean lossless;

@@ -15,8 +15,8 @@ import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whether two Connect schemas of one name can share one Avro definition. Unlike {@code equals} it ends on
- * recursive schemas, and it passes over versions, docs and defaults, which do not change what a value means.
+ * Decides whether two Connect schemas of one name can share one Avro definition. Unlike {@code equals}, it terminates
+ * on recursive schemas, and it ignores versions, docs and defaults, which do not change what a value means.
  */
 final class SchemaEquivalence {
     private static final Set<String> MEANINGFUL = Set.of(

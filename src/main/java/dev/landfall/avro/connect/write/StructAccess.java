@@ -8,7 +8,10 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the fields of one kind of struct by position, with no lookup by name and no default in place of a null. */
+/**
+ * Reads the fields of structs of one schema by position. {@code Struct.get(String)} would look each name up, and would
+ * give the default in place of a null.
+ */
 final class StructAccess {
     private final List<Field> declared;
     private final Field[] withoutDefaults;

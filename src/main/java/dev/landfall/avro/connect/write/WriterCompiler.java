@@ -33,7 +33,7 @@ final class WriterCompiler {
 
     private record NamedDefinition(Schema source, CompiledWriter compiled) {}
 
-    /** Narrows the search for an earlier definition. */
+    /** What two schemas must share before they are compared in full, to see if they can share a named type. */
     private record DefinitionKey(Type type, @Nullable String name, List<String> fields) {}
 
     private final ConversionOptions options;
