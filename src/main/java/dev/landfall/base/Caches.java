@@ -2,7 +2,6 @@ package dev.landfall.base;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import java.util.function.Supplier;
 
 /**
  * Makes bounded, thread-safe caches that evict on the calling thread. Caffeine's default is a shared pool, whose threads
@@ -20,16 +19,5 @@ public final class Caches {
         return Caffeine.newBuilder().maximumSize(maxEntries).executor(Runnable::run);
     }
 
-    /**
-     * Like {@link Cache#get}, but holds no lock while it makes the value, since that may wait minutes for a registry.
-     * Two threads may both make it.
-     */
-    public static <K, V> V getOrMake(Cache<K, V> cache, K key, Supplier<V> maker) {
-        V value = cache.getIfPresent(key);
-        if (value == null) {
-            value = maker.get();
-            cache.put(key, value);
-        }
-        return value;
-    }
+
 }

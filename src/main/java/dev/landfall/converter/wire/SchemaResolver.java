@@ -11,9 +11,9 @@ import dev.landfall.registry.RegisteredSchema;
 import dev.landfall.registry.RegistryException;
 import dev.landfall.registry.SchemaRegistry;
 import dev.landfall.registry.SchemaRegistry.SubjectVersion;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -61,7 +61,7 @@ public final class SchemaResolver implements AutoCloseable {
     // Each cache's key is a question: the list of what the registry was asked with, such as a subject and a schema.
     private final Cache<List<Object>, Refusal> refusals = Caches.bounded(CACHE_SIZE);
     private final Cache<List<Object>, ResolvedSchema> answers = Caches.bounded(CACHE_SIZE);
-    private final Cache<List<Object>, ResolvedSchema> latest;
+
 
     private final CountDownLatch closed = new CountDownLatch(1);
 
@@ -69,18 +69,13 @@ public final class SchemaResolver implements AutoCloseable {
         this.registry = registry;
         this.settings = settings;
         this.metrics = metrics;
-        latest = settings.latestTtlSeconds < 0
-                ? Caches.bounded(CACHE_SIZE)
-                : Caches.builder(CACHE_SIZE)
-                        .expireAfterWrite(Duration.ofSeconds(settings.latestTtlSeconds))
-                        .build();
-    }
+        }
 
     /** @param guess the likely cause, for the error if the registry lacks the schema */
     ResolvedSchema byFrame(Frame frame, String topic, Supplier<String> guess) {
         String hint = settings.strategy.subject(topic, settings.key, null);
         Supplier<String> missing = () -> frame.describe() + " is unknown, " + guess.get() + ": ";
-        return ask(answers, List.of(frame, topic), missing, () -> {
+        return ask(List.of(frame, topic), missing, () -> {
             UUID guid = frame.guid();
             if (guid == null && frame.id() < 0) {
                 throw RegistryException.notFound("no ID is negative");
@@ -112,9 +107,7 @@ public final class SchemaResolver implements AutoCloseable {
     }
 
     ResolvedSchema byIdToWrite(int id, @Nullable String subject) {
-        return ask(
-                answers,
-                List.of(id, Optional.ofNullable(subject)),
+        return ask(List.of(id, Optional.ofNullable(subject)),
                 () -> "the schema with ID " + id + " is unknown: ",
                 () -> new ResolvedSchema(id, registry.byIdToWrite(id, subject).parse(registry), null));
     }
@@ -128,50 +121,52 @@ public final class SchemaResolver implements AutoCloseable {
     }
 
     private ResolvedSchema latest(List<Object> question, Supplier<SubjectVersion> call) {
-        return ask(latest, question, () -> "use.latest.version finds no schema: ", () -> {
+        return ask(question, () -> "use.latest.version finds no schema: ", () -> {
             SubjectVersion found = call.get();
-            List<Object> expiryKey = settings.latestTtlSeconds < 0 ? null : question;
-            return new ResolvedSchema(found.schema().id(), found.schema().parse(registry), found.version(), expiryKey);
-        });
+Schema schema = found.schema().parse(registry);
+            int ttl = settings.latestTtlSeconds;
+OptionalLong deadline = ttl < 0 ? OptionalLong.empty() : OptionalLong.of(System.nanoTime() + TimeUnit.SECONDS.toNanos(ttl));
+return new ResolvedSchema(found.schema().id(), schema, found.version(), deadline);
+});
     }
 
-    /** False once {@code latest.cache.ttl.sec} has passed for a latest version. What was built on it is then stale too. */
-    boolean isCurrent(ResolvedSchema schema) {
-        List<Object> key = schema.expiryKey();
-        return key == null || latest.getIfPresent(key) == schema;
-    }
+
 
     /** Registers the schema or looks it up, as the settings say. */
     ResolvedSchema inSubject(String subject, Schema schema) {
         String text = schema.toString();
         String missing = "auto.register.schemas is false, and the subject " + subject + " lacks the record's schema: ";
-        return ask(answers, List.of(subject, text), () -> missing, () -> {
+        return ask(List.of(subject, text), () -> missing, () -> {
             int id = settings.autoRegister ? registry.register(subject, text) : registry.lookUp(subject, text);
             return new ResolvedSchema(id, schema, null);
         });
     }
 
-    /** @param ifMissing the start of the error, if the registry lacks the schema */
-    private ResolvedSchema ask(
-            Cache<List<Object>, ResolvedSchema> cache,
-            List<Object> question,
-            Supplier<String> ifMissing,
-            Supplier<ResolvedSchema> call) {
-        return Caches.getOrMake(cache, question, () -> {
-            Refusal earlier = refusals.getIfPresent(question);
-            if (earlier != null && earlier.isRecent()) {
-                throw earlier.explain(ifMissing);
-            }
-            try {
-                return waitFor(call);
-            } catch (RegistryException | BadValueException e) {
-                boolean missing = e instanceof RegistryException no && no.kind() == RegistryException.Kind.NOT_FOUND;
-                int repeats = earlier == null ? 0 : earlier.repeats() + 1;
-                Refusal refusal = new Refusal(missing, String.valueOf(e.getMessage()), System.nanoTime(), repeats);
-                refusals.put(question, refusal);
-                throw refusal.explain(ifMissing);
-            }
-        });
+    /**
+     * Does not use {@code Cache.get(key, loader)}, which would hold a lock while it waits through an outage.
+     *
+     * @param ifMissing the start of the error, if the registry lacks the schema
+     */
+    private ResolvedSchema ask(List<Object> question, Supplier<String> ifMissing, Supplier<ResolvedSchema> call) {
+        ResolvedSchema known = answers.getIfPresent(question);
+        if (known != null && known.isCurrent()) {
+            return known;
+        }
+        Refusal earlier = refusals.getIfPresent(question);
+        if (earlier != null && earlier.isRecent()) {
+            throw earlier.explain(ifMissing);
+        }
+        try {
+            ResolvedSchema answer = waitFor(call);
+            answers.put(question, answer);
+            return answer;
+        } catch (RegistryException | BadValueException e) {
+            boolean missing = e instanceof RegistryException no && no.kind() == RegistryException.Kind.NOT_FOUND;
+            int repeats = earlier == null ? 0 : earlier.repeats() + 1;
+            Refusal refusal = new Refusal(missing, String.valueOf(e.getMessage()), System.nanoTime(), repeats);
+            refusals.put(question, refusal);
+            throw refusal.explain(ifMissing);
+        }
     }
 
     private <T> T waitFor(Supplier<T> call) {
