@@ -38,10 +38,10 @@ public final class SchemaParser {
         }
         Schema schema;
         try {
-            references.forEach(reference -> parser.parse(NumberNormalizer.respell(reference)));
-            schema = parser.parse(NumberNormalizer.respell(text));
+            references.forEach(reference -> parser.parse(new SchemaJson(reference).withWholeNumbers()));
+            schema = parser.parse(new SchemaJson(text).withWholeNumbers());
         } catch (RuntimeException e) {
-            String unknown = references.isEmpty() ? UnknownTypeFinder.in(text) : null;
+            String unknown = references.isEmpty() ? new SchemaJson(text).unknownType().orElse(null) : null;
             if (unknown != null) {
                 throw new BadValueException("not a valid Avro schema: " + BadValueException.quote(unknown)
                         + " is neither an Avro type nor a name that the schema defines");
