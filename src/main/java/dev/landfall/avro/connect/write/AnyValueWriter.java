@@ -26,7 +26,7 @@ public final class AnyValueWriter {
             if (i == field) {
                 switch (field) {
                     case 0 -> out.writeBoolean(ValueWriter.as(Boolean.class, value));
-                    case 1 -> out.writeBytes(LeafWriters.bytes(value));
+                    case 1 -> out.writeBytes(ValueWriters.bytes(value));
                     case 2 -> out.writeDouble(ValueWriter.as(Double.class, value));
                     case 3 -> out.writeFloat(ValueWriter.as(Float.class, value));
                     case 4, 5 ->

@@ -112,7 +112,7 @@ public final class SchemaAnnotator {
         }
         return switch (schema.type()) {
             case INT8, INT16 -> as(Number.class, value).intValue();
-            case BYTES -> latin1(LeafWriters.bytes(value));
+            case BYTES -> latin1(ValueWriters.bytes(value));
             case ARRAY ->
                 ((List<?>) value)
                         .stream()

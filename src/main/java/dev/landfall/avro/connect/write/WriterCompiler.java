@@ -99,12 +99,12 @@ final class WriterCompiler {
     private CompiledWriter leaf(Schema schema, Type type) {
         ConnectLogicalType logical = ConnectLogicalType.of(schema);
         ValueWriter writer = logical == null
-                ? LeafWriters.primitive(schema.type())
+                ? ValueWriters.primitive(schema.type())
                 : switch (logical) {
-                    case DECIMAL -> LeafWriters.decimal(AnnotationKeys.scale(schema), -1, lossless);
-                    case DATE -> LeafWriters::writeDate;
-                    case TIME -> LeafWriters.time(lossless);
-                    case TIMESTAMP -> LeafWriters::writeTimestamp;
+                    case DECIMAL -> ValueWriters.decimal(AnnotationKeys.scale(schema), -1, lossless);
+                    case DATE -> ValueWriters::writeDate;
+                    case TIME -> ValueWriters.time(lossless);
+                    case TIMESTAMP -> ValueWriters::writeTimestamp;
                 };
         return annotated(schema, create(type), writer);
     }
@@ -136,7 +136,7 @@ final class WriterCompiler {
                 null,
                 symbols,
                 lossless ? null : parameters.get(AnnotationKeys.ENUM_DEFAULT + simpleName));
-        return define(key, schema, annotated(schema, avro, LeafWriters.symbols(symbols)));
+        return define(key, schema, annotated(schema, avro, ValueWriters.symbols(symbols)));
     }
 
     private CompiledWriter bytes(Schema schema, boolean keepNamed) {
@@ -157,7 +157,7 @@ final class WriterCompiler {
         org.apache.avro.Schema avro =
                 org.apache.avro.Schema.createFixed(names.newType(schema.name()), null, null, size);
         ValueWriter writer =
-                decimal ? LeafWriters.decimal(AnnotationKeys.scale(schema), size, lossless) : LeafWriters.fixed(size);
+                decimal ? ValueWriters.decimal(AnnotationKeys.scale(schema), size, lossless) : ValueWriters.fixed(size);
         return define(key, schema, annotated(schema, avro, writer));
     }
 
@@ -167,7 +167,7 @@ final class WriterCompiler {
             return annotated(
                     schema,
                     org.apache.avro.Schema.createMap(values.avro()),
-                    CollectionWriters.map(LeafWriters.primitive(Schema.Type.STRING), values.writer()));
+                    CollectionWriters.map(ValueWriters.primitive(Schema.Type.STRING), values.writer()));
         }
         DefinitionKey key = new DefinitionKey(Type.MAP, schema.name(), List.of());
         CompiledWriter entry = earlier(key, schema);

@@ -17,8 +17,8 @@ import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Writers of the values that hold no other value. */
-final class LeafWriters {
-    private LeafWriters() {}
+final class ValueWriters {
+    private ValueWriters() {}
 
     static ValueWriter primitive(Schema.Type type) {
         return switch (type) {
