@@ -21,9 +21,7 @@ public final class Decimals {
             return BigDecimal.valueOf(0, scale);
         }
         long addedDigits = (long) scale - value.scale();
-        if (addedDigits + value.precision() > Limits.DECIMAL_DIGITS) {
-            throw new BadValueException("the decimal has more than " + Limits.DECIMAL_DIGITS + " digits");
-        }
+        Limits.checkDecimalDigits(addedDigits + value.precision());
         if (-addedDigits < value.precision()) {
             BigDecimal rescaled = value.setScale(scale, RoundingMode.DOWN);
             if (rescaled.compareTo(value) == 0) {

@@ -14,7 +14,9 @@ import java.util.Set;
 /** Looks at a schema as plain JSON, for the two jobs that Avro's parser does badly. */
 final class SchemaJson {
     /** The types that need no definition, and the words that start one. */
-    private static final List<String> BUILT_IN = List.of("null", "boolean", "int", "long", "float", "double", "bytes", "string", "array", "map", "record", "error", "enum", "fixed");
+    private static final List<String> BUILT_IN = List.of(
+            "null", "boolean", "int", "long", "float", "double", "bytes", "string", "array", "map", "record", "error",
+            "enum", "fixed");
 
     private final String text;
     private final List<ObjectNode> objects = new ArrayList<>();
@@ -68,7 +70,9 @@ final class SchemaJson {
                 defined.add(AvroTypes.simpleName(type.path("name").asText()));
             }
         }
-        return usedNames.stream().filter(name -> !defined.contains(AvroTypes.simpleName(name))).findFirst();
+        return usedNames.stream()
+                .filter(name -> !defined.contains(AvroTypes.simpleName(name)))
+                .findFirst();
     }
 
     private static boolean respell(ObjectNode type, String attribute) {

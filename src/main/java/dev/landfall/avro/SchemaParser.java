@@ -41,7 +41,8 @@ public final class SchemaParser {
             references.forEach(reference -> parser.parse(new SchemaJson(reference).withWholeNumbers()));
             schema = parser.parse(new SchemaJson(text).withWholeNumbers());
         } catch (RuntimeException e) {
-            String unknown = references.isEmpty() ? new SchemaJson(text).unknownType().orElse(null) : null;
+            String unknown =
+                    references.isEmpty() ? new SchemaJson(text).unknownType().orElse(null) : null;
             if (unknown != null) {
                 throw new BadValueException("not a valid Avro schema: " + BadValueException.quote(unknown)
                         + " is neither an Avro type nor a name that the schema defines");

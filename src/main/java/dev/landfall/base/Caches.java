@@ -18,6 +18,4 @@ public final class Caches {
     public static Caffeine<Object, Object> builder(int maxEntries) {
         return Caffeine.newBuilder().maximumSize(maxEntries).executor(Runnable::run);
     }
-
-
 }

@@ -34,4 +34,10 @@ public final class Limits {
         }
         return depth + 1;
     }
+
+    public static void checkDecimalDigits(long digits) {
+        if (digits > DECIMAL_DIGITS) {
+            throw new BadValueException("the decimal has more than " + DECIMAL_DIGITS + " digits");
+        }
+    }
 }

@@ -68,6 +68,7 @@ public final class SettingsBuilder {
         private Importance importance = Importance.LOW;
         private ConfigDef.@Nullable Validator validator;
         private String title;
+        private String docEnding = "";
 
         private Setting(String key, Type type, @Nullable Object defaultValue) {
             this.key = key;
@@ -84,6 +85,12 @@ public final class SettingsBuilder {
         /** The name that a user interface shows in place of the key. */
         public Setting<T> title(String value) {
             title = value;
+            return this;
+        }
+
+        /** Text that follows whatever {@link #doc} is given. */
+        public Setting<T> docEnding(String value) {
+            docEnding = value;
             return this;
         }
 
@@ -118,7 +125,8 @@ public final class SettingsBuilder {
         public void doc(String text) {
             int place = group == null ? -1 : order++;
             ConfigDef.Width width = group == null ? ConfigDef.Width.NONE : ConfigDef.Width.MEDIUM;
-            definition.define(key, type, defaultValue, validator, importance, text, group, place, width, title);
+            definition.define(
+                    key, type, defaultValue, validator, importance, text + docEnding, group, place, width, title);
         }
     }
 }

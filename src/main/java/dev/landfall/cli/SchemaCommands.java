@@ -17,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,10 +113,7 @@ final class SchemaCommands {
 
         @Override
         void run(SchemaCatalog catalog) {
-            if (Stream.of(subject != null, id != null, all)
-                            .filter(given -> given)
-                            .count()
-                    != 1) {
+            if (Collections.frequency(List.of(subject != null, id != null, all), true) != 1) {
                 throw wrongUsage("Give one of --subject, --id and --all");
             }
             if (version != null && subject == null) {

@@ -110,8 +110,12 @@ public final class JsonReader {
             }
             return value;
         } catch (StreamConstraintsException e) {
-            throw badRecord("it passes a limit: " + Limits.VALUE_DEPTH + " levels, " + MAX_RECORD_NUMBER_CHARS
-                    + " characters in a number, 50000 in a key");
+            String reason = e.getOriginalMessage();
+            String length = reason.startsWith("Number")
+                    ? MAX_RECORD_NUMBER_CHARS + " characters in a number"
+                    : "50000 characters in a key";
+            throw badRecord(
+                    "it passes a limit: " + (reason.contains("nesting") ? Limits.VALUE_DEPTH + " levels" : length));
         } catch (IOException e) {
             // Jackson's own message is left out, because it quotes the text around the fault.
             throw badRecord(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.landfall.json.JsonReader.NumberText;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class JsonReaderTest {
@@ -26,5 +27,18 @@ class JsonReaderTest {
         assertThatThrownBy(() -> JsonReader.parseRecord(twice))
                 .hasMessageStartingWith("the JSON has the key \"a\" twice");
         assertThatThrownBy(() -> JsonReader.parse(twice)).hasMessage("$.ann[0].a: the key is given twice");
+    }
+
+    @Test
+    void anErrorNamesTheOneLimitThatWasPassed() {
+        Map.of(
+                        "[".repeat(1001),
+                        "1000 levels.",
+                        "1".repeat(10_001),
+                        "10000 characters in a number.",
+                        "{\"" + "k".repeat(50_001) + "\": 1}",
+                        "50000 characters in a key.")
+                .forEach((text, limit) -> assertThatThrownBy(() -> JsonReader.parseRecord(text))
+                        .hasMessageContaining("it passes a limit: " + limit));
     }
 }

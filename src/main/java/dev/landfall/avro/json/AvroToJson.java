@@ -126,9 +126,7 @@ public final class AvroToJson {
         return (in, json, budget, depth) -> {
             BigDecimal value = Decimals.read(in, type.fixedSize(), type.scale());
             long digits = Math.max(value.unscaledValue().bitLength() * 3L / 10, Math.abs((long) type.scale()));
-            if (digits > Limits.DECIMAL_DIGITS) {
-                throw new BadValueException("the decimal has more than " + Limits.DECIMAL_DIGITS + " digits");
-            }
+            Limits.checkDecimalDigits(digits);
             budget.spend(digits, BYTES_PER_CHAR);
             json.writeNumber(value.toPlainString());
         };

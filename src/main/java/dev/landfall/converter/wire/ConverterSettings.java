@@ -65,8 +65,7 @@ public final class ConverterSettings {
                 throw new ConfigException(
                         name,
                         text,
-                        "Landfall lacks this setting of Confluent's converter, and"
-                                + " ignoring it would change results; remove it");
+                        "Landfall lacks this setting of Confluent's converter, and ignoring it would change results; remove it");
             }
         });
         AbstractConfig config = new AbstractConfig(defineOwn(new ConfigDef()), settings, false);

@@ -62,14 +62,13 @@ public final class SchemaResolver implements AutoCloseable {
     private final Cache<List<Object>, Refusal> refusals = Caches.bounded(CACHE_SIZE);
     private final Cache<List<Object>, ResolvedSchema> answers = Caches.bounded(CACHE_SIZE);
 
-
     private final CountDownLatch closed = new CountDownLatch(1);
 
     public SchemaResolver(SchemaRegistry registry, ConverterSettings settings, ConverterMetrics metrics) {
         this.registry = registry;
         this.settings = settings;
         this.metrics = metrics;
-        }
+    }
 
     /** @param guess the likely cause, for the error if the registry lacks the schema */
     ResolvedSchema byFrame(Frame frame, String topic, Supplier<String> guess) {
@@ -107,7 +106,8 @@ public final class SchemaResolver implements AutoCloseable {
     }
 
     ResolvedSchema byIdToWrite(int id, @Nullable String subject) {
-        return ask(List.of(id, Optional.ofNullable(subject)),
+        return ask(
+                List.of(id, Optional.ofNullable(subject)),
                 () -> "the schema with ID " + id + " is unknown: ",
                 () -> new ResolvedSchema(id, registry.byIdToWrite(id, subject).parse(registry), null));
     }
@@ -123,14 +123,13 @@ public final class SchemaResolver implements AutoCloseable {
     private ResolvedSchema latest(List<Object> question, Supplier<SubjectVersion> call) {
         return ask(question, () -> "use.latest.version finds no schema: ", () -> {
             SubjectVersion found = call.get();
-Schema schema = found.schema().parse(registry);
+            Schema schema = found.schema().parse(registry);
             int ttl = settings.latestTtlSeconds;
-OptionalLong deadline = ttl < 0 ? OptionalLong.empty() : OptionalLong.of(System.nanoTime() + TimeUnit.SECONDS.toNanos(ttl));
-return new ResolvedSchema(found.schema().id(), schema, found.version(), deadline);
-});
+            OptionalLong deadline =
+                    ttl < 0 ? OptionalLong.empty() : OptionalLong.of(System.nanoTime() + TimeUnit.SECONDS.toNanos(ttl));
+            return new ResolvedSchema(found.schema().id(), schema, found.version(), deadline);
+        });
     }
-
-
 
     /** Registers the schema or looks it up, as the settings say. */
     ResolvedSchema inSubject(String subject, Schema schema) {

@@ -2,7 +2,6 @@ package dev.landfall.registry.catalog;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.SchemaCompatibility.Incompatibility;
@@ -28,12 +27,10 @@ public enum Compatibility {
         List<Incompatibility> problems = SchemaCompatibility.checkReaderWriterCompatibility(reader, writer)
                 .getResult()
                 .getIncompatibilities();
-        return problems.isEmpty()
-                ? Optional.empty()
-                : Optional.of(problems.stream()
-                        .limit(REASONS_SHOWN)
-                        .map(Compatibility::describe)
-                        .collect(Collectors.joining("; ")));
+        return problems.stream()
+                .limit(REASONS_SHOWN)
+                .map(Compatibility::describe)
+                .reduce((a, b) -> a + "; " + b);
     }
 
     private static String describe(Incompatibility problem) {

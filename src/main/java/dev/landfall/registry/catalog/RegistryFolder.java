@@ -50,7 +50,7 @@ public final class RegistryFolder {
     private static final String SETTINGS_FILE = "registry.json";
     private static final String RULES_SUFFIX = ".rules.json";
 
-    /** @param tracked whether an update set takes this registry's schemas */
+    /** The components are the keys of {@code registry.json}. An update set takes only {@code tracked} registries. */
     public record FolderSettings(String type, boolean tracked, Compatibility compatibility) {}
 
     private final SchemaCatalog catalog;
@@ -114,10 +114,7 @@ public final class RegistryFolder {
     }
 
     static ObjectNode toJson(FolderSettings settings) {
-        return JsonTrees.object()
-                .put("type", settings.type())
-                .put("tracked", settings.tracked())
-                .put("compatibility", settings.compatibility().name());
+        return JsonTrees.MAPPER.valueToTree(settings);
     }
 
     public NavigableSet<Integer> ids() {

@@ -46,10 +46,7 @@ public final class SchemaImporter {
     public void importVersion(String subject, int version) {
         FetchedSchema fetched = remote.fetch(subject, version);
         store(fetched, urlContext.of(subject));
-        storeVersion(
-                RegistryContext.unqualified(subject),
-                fetched.version(),
-                fetched.schema().id());
+        storeVersion(RegistryContext.unqualified(subject), fetched.version(), fetched.id());
     }
 
     public void importId(int id) {
@@ -84,10 +81,7 @@ public final class SchemaImporter {
                 store(fetched, urlContext);
             }
             if (fetched != null && live.contains(use)) {
-                storeVersion(
-                        RegistryContext.unqualified(use.subject()),
-                        use.version(),
-                        fetched.schema().id());
+                storeVersion(RegistryContext.unqualified(use.subject()), use.version(), fetched.id());
             }
             progress.accept(++done, all.size());
         }
@@ -168,8 +162,7 @@ public final class SchemaImporter {
         if (visited.add(new SchemaUse(reference.subject(), reference.version()))) {
             FetchedSchema fetched = remote.fetch(reference.subject(), reference.version());
             store(fetched, context);
-            storeVersion(
-                    reference.subject(), fetched.version(), fetched.schema().id());
+            storeVersion(reference.subject(), fetched.version(), fetched.id());
         }
     }
 

@@ -38,6 +38,10 @@ public class ConfluentRegistry implements SchemaRegistry {
      * @param version 0 unless it was asked for by its subject
      */
     public record FetchedSchema(RegisteredSchema schema, int version, TransformRules rules) {
+        public int id() {
+            return schema.id();
+        }
+
         public FetchedSchema toRead() {
             rules.requireReadable();
             return this;

@@ -61,13 +61,11 @@ public final class SinkDefinition {
                         + " folder must be shared storage.");
         choice(SettingNames.FORMAT, SinkConfig.Format.class, "parquet")
                 .importance(HIGH)
-                .doc("The format of the data files." + oneOf(SinkConfig.Format.class));
+                .doc("The format of the data files.");
         choice(SettingNames.COMPRESSION, Compression.class, null)
-                .doc("Unless set, `snappy` for Parquet and `none` for text. `snappy` is for Parquet only."
-                        + oneOf(Compression.class));
+                .doc("Unless set, `snappy` for Parquet and `none` for text. `snappy` is for Parquet only.");
         choice(SettingNames.LAYOUT, LandingLayout.class, "landing")
-                .doc("`landing` is for batch loaders; `partitioned` is for engines that query in place."
-                        + oneOf(LandingLayout.class));
+                .doc("`landing` is for batch loaders; `partitioned` is for engines that query in place.");
         list(SettingNames.PARTITION_BY, "")
                 .check(entries -> Partitioning.parse(entries, ZoneOffset.UTC, true))
                 .doc(
@@ -97,8 +95,7 @@ public final class SinkDefinition {
         choice(SettingNames.INPUT, InputOptions.Input.class, "auto")
                 .doc(
                         "What the records are. `auto` decides by their shape. Set `debezium_flat` for unwrapped changes and"
-                                + " for compacted topics whose null values are deletes."
-                                + oneOf(InputOptions.Input.class));
+                                + " for compacted topics whose null values are deletes.");
         flag(SettingNames.PARSE_JSON, false)
                 .doc("Parse a text or bytes value as JSON, keeping every digit, and infer its columns.");
         String placeholders = " It may hold `${topic}`, `${server}`, `${db}`, `${schema}`, `${table}` and `${record}`"
@@ -131,14 +128,12 @@ public final class SinkDefinition {
         settings.group("Types");
         choice(SettingNames.TYPES_NANOS, TypeOptions.Nanos.class, "keep")
                 .doc("What times and timestamps with nanoseconds land as. Spark refuses Parquet that has them. `micros`"
-                        + " drops the last three digits, and `text` keeps them in a STRING."
-                        + oneOf(TypeOptions.Nanos.class));
+                        + " drops the last three digits, and `text` keeps them in a STRING.");
         choice(SettingNames.TYPES_TIME, TypeOptions.Time.class, "time")
-                .doc("What times of day land as. Spark refuses Parquet that has a TIME. `text` also holds `838:59:59`."
-                        + oneOf(TypeOptions.Time.class));
+                .doc(
+                        "What times of day land as. Spark refuses Parquet that has a TIME. `text` also holds `838:59:59`.");
         choice(SettingNames.TYPES_UNIONS, TypeOptions.Unions.class, "positional")
-                .doc("`named` names each member of a union after its branch, in every format."
-                        + oneOf(TypeOptions.Unions.class));
+                .doc("`named` names each member of a union after its branch, in every format.");
     }
 
     private void changes() {
@@ -150,7 +145,7 @@ public final class SinkDefinition {
         choice(SettingNames.UNAVAILABLE_VALUE, SinkConfig.UnavailableValue.class, "keep")
                 .importance(LOW)
                 .doc("What lands for Debezium's placeholder of an unchanged large value. Qlik's loaders read null as"
-                        + " unchanged." + oneOf(SinkConfig.UnavailableValue.class));
+                        + " unchanged.");
         text(SettingNames.UNAVAILABLE_PLACEHOLDER, UnavailablePlaceholder.DEFAULT)
                 .check(UnavailablePlaceholder::of)
                 .doc(
@@ -183,7 +178,7 @@ public final class SinkDefinition {
                 .doc("The character before a quote, and before itself, within text. Unless set, the quote.");
         choice(SettingNames.CSV_HEADER, CsvOptions.Header.class, "names")
                 .importance(LOW)
-                .doc("The first row. `names_and_types` writes `price:NUMERIC(12,2)`." + oneOf(CsvOptions.Header.class));
+                .doc("The first row. `names_and_types` writes `price:NUMERIC(12,2)`.");
         flag(SettingNames.CSV_GUARD, false).doc("Put `'` before text that a spreadsheet would run. This changes data.");
     }
 
@@ -224,11 +219,9 @@ public final class SinkDefinition {
     }
 
     private <E extends Enum<E>> Setting<String> choice(String key, Class<E> type, @Nullable String defaultValue) {
-        return text(key, defaultValue).check(value -> SettingParsers.choice(type, value));
-    }
-
-    private static <E extends Enum<E>> String oneOf(Class<E> type) {
-        return " One of `" + String.join("`, `", SettingParsers.choices(type)) + "`.";
+        return text(key, defaultValue)
+                .check(value -> SettingParsers.choice(type, value))
+                .docEnding(" One of `" + String.join("`, `", SettingParsers.choices(type)) + "`.");
     }
 
     /** Even with nothing to parse, {@code check} refuses a null in place of a default. */

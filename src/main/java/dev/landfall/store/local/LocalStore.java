@@ -111,14 +111,12 @@ public final class LocalStore implements ObjectStore {
     @Override
     public void list(String folder, Consumer<Entry> visitor) {
         Path start = folder(folder);
-        attempt(
-                "list",
-                start,
-                () -> walk(start, (file, attributes) -> {
-                    long modified = attributes.lastModifiedTime().toMillis();
-                    visitor.accept(new Entry(keyOf(file), attributes.size(), modified));
-                    return true;
-                }));
+        BiPredicate<Path, BasicFileAttributes> visitAll = (file, attributes) -> {
+            long modified = attributes.lastModifiedTime().toMillis();
+            visitor.accept(new Entry(keyOf(file), attributes.size(), modified));
+            return true;
+        };
+        attempt("list", start, () -> walk(start, visitAll));
     }
 
     /** As in S3, a folder counts only if an object lies below it. */
@@ -146,13 +144,11 @@ public final class LocalStore implements ObjectStore {
     @Override
     public boolean createIfAbsent(String key, byte[] content, Attributes attributes) {
         Path file = file(key);
-        return attempt(
-                "write",
-                file,
-                () -> withTemp(new ByteArrayInputStream(content), file, temp -> {
-                    LinkResult link = link(temp, file);
-                    return link == LinkResult.UNSUPPORTED ? moveIfAbsent(temp, file) : link == LinkResult.MADE;
-                }));
+        NamingStep create = temp -> {
+            LinkResult link = link(temp, file);
+            return link == LinkResult.UNSUPPORTED ? moveIfAbsent(temp, file) : link == LinkResult.MADE;
+        };
+        return attempt("write", file, () -> withTemp(new ByteArrayInputStream(content), file, create));
     }
 
     @Override

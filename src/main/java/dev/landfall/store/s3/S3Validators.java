@@ -65,11 +65,12 @@ final class S3Validators {
                 throw new IllegalArgumentException(
                         "'" + pair + "' is no tag. Write key=value pairs with commas between.");
             }
-            if (key.length() > 128
-                    || value.length() > 256
-                    || !TAG_TEXT.matcher(key + value).matches()) {
-                throw new IllegalArgumentException("S3 refuses the tag '" + key + "'. Use letters, digits, spaces and"
-                        + " _.:/=+@-, at most 128 in a key and 256 in a value.");
+            String refused = "S3 refuses the tag '" + key + "'. ";
+            if (key.length() > 128 || value.length() > 256) {
+                throw new IllegalArgumentException(refused + "Use at most 128 characters in a key and 256 in a value.");
+            }
+            if (!TAG_TEXT.matcher(key + value).matches()) {
+                throw new IllegalArgumentException(refused + "Use letters, digits, spaces and _.:/=+@-.");
             }
             if (!keys.add(key)) {
                 throw new IllegalArgumentException("the tag '" + key + "' is given twice. Remove one.");

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class AnyValueWriter {
 
     private static final int FIELDS = AnyValueRecord.SCHEMA.getFields().size();
-    private static final ValueWriter LIST = CollectionWriters.array(AnyValueWriter::write);
-    private static final ValueWriter MAP = CollectionWriters.map(AnyValueWriter::write, AnyValueWriter::write);
+    private static final ValueWriter LIST = ValueWriters.array(AnyValueWriter::write);
+    private static final ValueWriter MAP = ValueWriters.map(AnyValueWriter::write, AnyValueWriter::write);
 
     private AnyValueWriter() {}
 

@@ -7,8 +7,10 @@ import dev.landfall.avro.connect.ConnectLogicalType;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Bytes;
+import dev.landfall.base.Limits;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +18,7 @@ import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Writers of the values that hold no other value. */
+/** The writers for each type but records and unions. An array or a map is written as one block. */
 final class ValueWriters {
     private ValueWriters() {}
 
@@ -109,5 +111,54 @@ final class ValueWriters {
 
     static void writeTimestamp(@Nullable Object value, BinaryWriter out, int depth) {
         out.writeLong(as(Date.class, value).getTime());
+    }
+
+    static ValueWriter array(ValueWriter items) {
+        return (value, out, depth) -> {
+            if (!(value instanceof Collection<?> list)) {
+                throw ValueWriter.wrongClass("java.util.List", value);
+            }
+            int inside = Limits.deeperValue(depth);
+            if (!list.isEmpty()) {
+                out.writeLong(list.size());
+            }
+            int index = 0;
+            try {
+                for (Object item : list) {
+                    items.write(item, out, inside);
+                    index++;
+                }
+            } catch (BadValueException e) {
+                throw e.inItem(index);
+            }
+            out.writeByte(0);
+        };
+    }
+
+    /**
+     * Writes an Avro map, or an array of key-and-value records, which has the same bytes. An error's path gives the
+     * entry's position and not its key, since a key is the user's data.
+     */
+    static ValueWriter map(ValueWriter keys, ValueWriter values) {
+        return (value, out, depth) -> {
+            if (!(value instanceof Map<?, ?> map)) {
+                throw ValueWriter.wrongClass("java.util.Map", value);
+            }
+            int inside = Limits.deeperValue(depth);
+            if (!map.isEmpty()) {
+                out.writeLong(map.size());
+            }
+            int index = 0;
+            try {
+                for (Map.Entry<?, ?> entry : map.entrySet()) {
+                    keys.write(entry.getKey(), out, inside);
+                    values.write(entry.getValue(), out, inside);
+                    index++;
+                }
+            } catch (BadValueException e) {
+                throw e.inItem(index);
+            }
+            out.writeByte(0);
+        };
     }
 }

@@ -11,6 +11,7 @@ import dev.landfall.avro.connect.ConversionOptions;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Limits;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -82,9 +83,7 @@ final class WriterCompiler {
             case ARRAY -> {
                 CompiledWriter items = compile(schema.valueSchema(), Limits.deeperSchema(depth));
                 yield annotated(
-                        schema,
-                        org.apache.avro.Schema.createArray(items.avro()),
-                        CollectionWriters.array(items.writer()));
+                        schema, org.apache.avro.Schema.createArray(items.avro()), ValueWriters.array(items.writer()));
             }
             case STRING -> text(schema, keepNamed);
             case BYTES -> bytes(schema, keepNamed);
@@ -167,7 +166,7 @@ final class WriterCompiler {
             return annotated(
                     schema,
                     org.apache.avro.Schema.createMap(values.avro()),
-                    CollectionWriters.map(ValueWriters.primitive(Schema.Type.STRING), values.writer()));
+                    ValueWriters.map(ValueWriters.primitive(Schema.Type.STRING), values.writer()));
         }
         DefinitionKey key = new DefinitionKey(Type.MAP, schema.name(), List.of());
         CompiledWriter entry = earlier(key, schema);
@@ -181,8 +180,7 @@ final class WriterCompiler {
             CompiledWriter values = compile(schema.valueSchema(), depth);
             avro.setFields(List.of(
                     field("key", schema.keySchema(), keys, null), field("value", schema.valueSchema(), values, null)));
-            entry = define(
-                    key, schema, new CompiledWriter(avro, CollectionWriters.map(keys.writer(), values.writer())));
+            entry = define(key, schema, new CompiledWriter(avro, ValueWriters.map(keys.writer(), values.writer())));
         }
         return annotated(schema, org.apache.avro.Schema.createArray(entry.avro()), entry.writer());
     }
@@ -246,14 +244,12 @@ final class WriterCompiler {
         }
         List<org.apache.avro.Schema> types = new ArrayList<>();
         List<ValueWriter> writers = new ArrayList<>();
+        List<Schema.Type> memberTypes = members.stream().map(Schema::type).toList();
         if (schema.isOptional()) {
             types.add(create(Type.NULL));
         }
         for (Schema member : members) {
-            boolean hasTwin = members.stream()
-                            .filter(other -> other.type() == member.type())
-                            .count()
-                    > 1;
+            boolean hasTwin = Collections.frequency(memberTypes, member.type()) > 1;
             CompiledWriter branch = required(member, Limits.deeperSchema(depth), lossless && hasTwin);
             if (types.stream()
                     .anyMatch(type -> type.getFullName().equals(branch.avro().getFullName()))) {
