@@ -49,7 +49,7 @@ public enum TemporalType {
         return null;
     }
 
-    public String describe() {
+    String describe() {
         return avroName + " such as \"" + example + "\"";
     }
 

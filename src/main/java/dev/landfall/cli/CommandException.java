@@ -5,10 +5,10 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 
 /** A command will not do what was asked. It ends with this message and exit code 1. */
-public final class CommandException extends RuntimeException {
+final class CommandException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    public CommandException(String message) {
+    CommandException(String message) {
         super(message);
     }
 

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** One line that a terminal redraws during long work. Anywhere else it prints nothing. */
-public final class ProgressBar implements AutoCloseable {
+final class ProgressBar implements AutoCloseable {
     private static final long REDRAW_NANOS = 100_000_000;
     private static final int BAR_WIDTH = 30;
 
@@ -41,7 +41,7 @@ public final class ProgressBar implements AutoCloseable {
     }
 
     /** @param fraction of the whole that is done; negative if unknown */
-    public void show(long done, double fraction) {
+    void show(long done, double fraction) {
         if (!shown || System.nanoTime() - drawnAt < REDRAW_NANOS) {
             return;
         }

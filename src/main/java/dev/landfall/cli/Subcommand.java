@@ -21,7 +21,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** What every subcommand has: {@code --config}, the standard streams, and reading files. To fail, throw a {@link CommandException}. */
-public abstract class Subcommand implements Runnable {
+abstract class Subcommand implements Runnable {
     static final String CATALOG_HELP = "The catalog: a folder or s3://bucket/prefix.";
 
     private static final int MAX_FILE_BYTES = 256 << 20;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The names, Avro properties and Connect parameters that carry what one type system has and the other lacks. */
 public final class AnnotationKeys {
-    public static final String NAMESPACE = "io.confluent.connect.avro";
+    static final String NAMESPACE = "io.confluent.connect.avro";
     public static final String UNNAMED = NAMESPACE + ".ConnectDefault";
     public static final String UNION = NAMESPACE + ".Union";
     public static final String MAP_ENTRY = "MapEntry";

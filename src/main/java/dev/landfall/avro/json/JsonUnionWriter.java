@@ -46,23 +46,23 @@ final class JsonUnionWriter implements JsonValueWriter {
      */
     private record BranchFit(int rank, boolean plain) {}
 
-    private record Candidate(int index, Schema type, JsonValueWriter step, BranchFit fit, boolean wrapped) {}
+    private record UnionBranch(int index, Schema type, JsonValueWriter step, BranchFit fit, boolean wrapped) {}
 
     private final String expected;
-    private final Map<JsonKind, List<Candidate>> candidates = new EnumMap<>(JsonKind.class);
-    private final List<Candidate> wrappers = new ArrayList<>();
+    private final Map<JsonKind, List<UnionBranch>> candidates = new EnumMap<>(JsonKind.class);
+    private final List<UnionBranch> wrappers = new ArrayList<>();
 
     JsonUnionWriter(Schema union, Function<Schema, JsonValueWriter> compiler) {
         expected = AvroTypes.describe(union);
         for (Schema type : union.getTypes()) {
-            wrappers.add(new Candidate(wrappers.size(), type, compiler.apply(type), new BranchFit(0, false), true));
+            wrappers.add(new UnionBranch(wrappers.size(), type, compiler.apply(type), new BranchFit(0, false), true));
         }
         for (JsonKind kind : JsonKind.values()) {
-            List<Candidate> branches = new ArrayList<>();
-            for (Candidate branch : wrappers) {
+            List<UnionBranch> branches = new ArrayList<>();
+            for (UnionBranch branch : wrappers) {
                 BranchFit fit = fit(branch.type(), kind);
                 if (fit != null) {
-                    branches.add(new Candidate(branch.index(), branch.type(), branch.step(), fit, false));
+                    branches.add(new UnionBranch(branch.index(), branch.type(), branch.step(), fit, false));
                 }
             }
             branches.sort(Comparator.comparingInt(branch -> branch.fit().rank()));
@@ -72,7 +72,7 @@ final class JsonUnionWriter implements JsonValueWriter {
 
     @Override
     public void write(@Nullable Object value, BinaryWriter out, Budget budget, int depth) {
-        List<Candidate> branches = candidates.getOrDefault(kind(value), List.of());
+        List<UnionBranch> branches = candidates.getOrDefault(kind(value), List.of());
         if (value instanceof Map<?, ?> object && object.size() == 1) {
             branches = withWrappers(branches, object.keySet().iterator().next());
         }
@@ -83,8 +83,8 @@ final class JsonUnionWriter implements JsonValueWriter {
         }
     }
 
-    private List<Candidate> withWrappers(List<Candidate> plain, @Nullable Object key) {
-        List<Candidate> all = new ArrayList<>(wrappers.stream()
+    private List<UnionBranch> withWrappers(List<UnionBranch> plain, @Nullable Object key) {
+        List<UnionBranch> all = new ArrayList<>(wrappers.stream()
                 .filter(branch -> branch.type().getFullName().equals(key))
                 .toList());
         if (all.isEmpty()) {
@@ -96,12 +96,13 @@ final class JsonUnionWriter implements JsonValueWriter {
         return all;
     }
 
-    private void search(List<Candidate> branches, @Nullable Object value, BinaryWriter out, Budget budget, int depth) {
+    private void search(
+            List<UnionBranch> branches, @Nullable Object value, BinaryWriter out, Budget budget, int depth) {
         int start = out.size();
-        Candidate chosen = null;
+        UnionBranch chosen = null;
         byte[] written = {};
         BadValueException nearest = null;
-        for (Candidate branch : branches) {
+        for (UnionBranch branch : branches) {
             if (chosen != null
                     && (branch.fit().rank() > chosen.fit().rank()
                             || (branch.fit().plain() && chosen.fit().plain()))) {
@@ -135,7 +136,7 @@ final class JsonUnionWriter implements JsonValueWriter {
     }
 
     private static void writeBranch(
-            Candidate branch, @Nullable Object value, BinaryWriter out, Budget budget, int depth) {
+            UnionBranch branch, @Nullable Object value, BinaryWriter out, Budget budget, int depth) {
         out.writeLong(branch.index());
         Object inner = branch.wrapped() && value instanceof Map<?, ?> object
                 ? object.values().iterator().next()

@@ -6,6 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one parsed JSON value as Avro binary of one type. */
 @FunctionalInterface
-public interface JsonValueWriter {
+interface JsonValueWriter {
     void write(@Nullable Object value, BinaryWriter out, Budget budget, int depth);
 }

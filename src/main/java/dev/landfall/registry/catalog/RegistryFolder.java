@@ -65,7 +65,7 @@ public final class RegistryFolder {
         return name;
     }
 
-    public FolderSettings settings() {
+    FolderSettings settings() {
         ObjectNode file = catalog.readDocument(key(SETTINGS_FILE));
         return settings(file == null ? JsonTrees.object() : file);
     }

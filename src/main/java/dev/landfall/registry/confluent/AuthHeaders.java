@@ -18,7 +18,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** The headers that tell a Confluent registry who is asking. */
-public final class AuthHeaders {
+final class AuthHeaders {
     private static final String AUTHORIZATION = "Authorization";
 
     private final Map<String, String> fixed = new HashMap<>();

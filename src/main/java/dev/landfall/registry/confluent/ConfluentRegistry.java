@@ -47,12 +47,12 @@ public class ConfluentRegistry implements SchemaRegistry {
             return this;
         }
 
-        public FetchedSchema toWrite() {
+        FetchedSchema toWrite() {
             rules.requireWritable();
             return this;
         }
 
-        public SubjectVersion in(String subject) {
+        SubjectVersion in(String subject) {
             return new SubjectVersion(subject, version, schema);
         }
     }

@@ -18,7 +18,7 @@ public record TransformRules(
     /** The key of {@link #onWrite} in a catalog and in an update set. */
     public static final String WRITE_RULE = "writeRule";
 
-    public static TransformRules in(JsonNode reply) {
+    static TransformRules in(JsonNode reply) {
         return new TransformRules(first(reply, "READ"), first(reply, "WRITE"));
     }
 
@@ -39,7 +39,7 @@ public record TransformRules(
         return null;
     }
 
-    public void requireReadable() {
+    void requireReadable() {
         if (onRead != null) {
             throw RegistryException.misconfigured(explain(onRead, "read"));
         }

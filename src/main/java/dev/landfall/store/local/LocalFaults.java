@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the file system's faults that need an operator from those that may pass, as on a network mount. */
-public final class LocalFaults {
+final class LocalFaults {
     private static final String DISK_FULL = "the disk is full. Free some space, then restart the task.";
     private static final String IN_THE_WAY = "a file and a folder need the same name. Move the one that is in the way.";
 
@@ -65,11 +65,11 @@ public final class LocalFaults {
     }
 
     /** In a locale that is not UTF-8, the JVM refuses or garbles file names beyond ASCII. */
-    public static boolean canName(String name) {
+    static boolean canName(String name) {
         return UNICODE_NAMES || name.chars().allMatch(c -> c < 0x80);
     }
 
-    public static String cannotName(String name) {
+    static String cannotName(String name) {
         return "The name '" + name
                 + "' is not ASCII, and this JVM's locale is not UTF-8. Start it with LC_ALL=C.UTF-8.";
     }

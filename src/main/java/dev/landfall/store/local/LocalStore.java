@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * Objects as files. Each is written and synced in the {@link WorkFolder}, then given its name in one step: a hard link
  * where it must not overwrite, else a rename. A version is the content's hash.
  */
-public final class LocalStore implements ObjectStore {
+final class LocalStore implements ObjectStore {
 
     private static final int FOLDER_RACES = 100;
 
@@ -50,7 +50,7 @@ public final class LocalStore implements ObjectStore {
     private final WorkFolder work;
     private final Linker linker;
 
-    public LocalStore(Path root) {
+    LocalStore(Path root) {
         this(root, Files::createLink);
     }
 

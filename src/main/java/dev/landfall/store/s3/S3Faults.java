@@ -13,7 +13,7 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Tells the faults of S3 and STS that need an operator from those that may pass. */
-public final class S3Faults {
+final class S3Faults {
     /** These come with a 4xx status, yet a later try can succeed. */
     private static final Set<String> PASSING_CODES = Set.of(
             "ExpiredToken",
@@ -73,7 +73,7 @@ public final class S3Faults {
         return (e instanceof S3Exception reply && reply.statusCode() == 412) || hasCode(e, "PreconditionFailed");
     }
 
-    public static boolean isNotImplemented(RuntimeException e) {
+    static boolean isNotImplemented(RuntimeException e) {
         AwsServiceException reply = cause(e, AwsServiceException.class);
         return reply != null && (reply.statusCode() == 501 || code(reply).equals("NotImplemented"));
     }

@@ -28,7 +28,7 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 import software.amazon.awssdk.services.s3.model.TaggingDirective;
 
 /** Objects under a prefix of a bucket. A version is an ETag. Below, a {@code path} is a key with the prefix. */
-public final class S3Store implements ObjectStore {
+final class S3Store implements ObjectStore {
     private static final Duration CHECK_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration COPY_TIMEOUT = Duration.ofMinutes(15);
     private static final Duration ABORT_TIMEOUT = Duration.ofMinutes(1);

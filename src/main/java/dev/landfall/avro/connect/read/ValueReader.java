@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Avro binary of one type as a Connect value. Thread-safe. */
 @FunctionalInterface
-public interface ValueReader {
+interface ValueReader {
     @Nullable
     Object read(BinaryReader in, Budget budget, int depth);
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * constants are those sizes in bytes. A container is also charged for its depth, because every enclosing {@code
  * Struct.put} validates its content again.
  */
-public final class ValueReaders {
+final class ValueReaders {
     private static final int REFERENCE = 6;
     private static final int BOX = 24;
     private static final int STRING = 48;
@@ -92,7 +92,7 @@ public final class ValueReaders {
         };
     }
 
-    public static String readString(BinaryReader in, Budget budget, int depth) {
+    static String readString(BinaryReader in, Budget budget, int depth) {
         String text = in.readString();
         if (text.isEmpty()) {
             return "";
@@ -134,7 +134,7 @@ public final class ValueReaders {
         return new Date(millis);
     }
 
-    public static ValueReader array(ValueReader items) {
+    static ValueReader array(ValueReader items) {
         return (in, budget, depth) -> {
             int inside = Limits.deeperValue(depth);
             budget.spend(CONTAINER);
@@ -157,7 +157,7 @@ public final class ValueReaders {
     /**
      * {@code first} and {@code second} read an entry's two fields in their order on the wire, which may be value, key.
      */
-    public static ValueReader map(ValueReader first, ValueReader second, boolean keyFirst) {
+    static ValueReader map(ValueReader first, ValueReader second, boolean keyFirst) {
         return (in, budget, depth) -> {
             int inside = Limits.deeperValue(depth);
             budget.spend(CONTAINER);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes a value that has no schema as an {@link AnyValueRecord}. The numbers below are the positions of its fields.
  */
-public final class AnyValueWriter {
+final class AnyValueWriter {
 
     private static final int FIELDS = AnyValueRecord.SCHEMA.getFields().size();
     private static final ValueWriter LIST = ValueWriters.array(AnyValueWriter::write);

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Adds to an Avro type the properties that carry the rest of its Connect schema. They come in Confluent's order,
  * because registries compare schemas as text.
  */
-public final class SchemaAnnotator {
+final class SchemaAnnotator {
     private final ConversionOptions options;
     private final boolean lossless;
     private final AvroNames names;
