@@ -22,7 +22,7 @@ public final class ConverterSettings {
 
     /**
      * Settings of Confluent's converter that would change results, and that Landfall lacks. Each is refused unless it
-     * has the value given here, which is Confluent's default.
+     * has the value given here, which changes nothing.
      */
     private static final Map<String, String> UNSUPPORTED = Map.ofEntries(
             Map.entry("discard.type.doc.default", "false"),
