@@ -1,6 +1,6 @@
 package dev.landfall.bench;
 
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.converter.LandfallAvroConverter;
 import dev.landfall.testing.Downloads;
 import dev.landfall.testing.Sandbox;

@@ -1,7 +1,7 @@
 package dev.landfall.bench;
 
 import dev.landfall.avro.connect.RawAvro;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.format.Compression;
 import dev.landfall.format.CsvOptions;
 import dev.landfall.format.FileFormat;
@@ -10,7 +10,7 @@ import dev.landfall.input.InputOptions;
 import dev.landfall.input.RecordReader;
 import dev.landfall.input.debezium.UnavailablePlaceholder;
 import dev.landfall.input.mapping.TypeOptions;
-import dev.landfall.input.routing.Partitioning;
+import dev.landfall.input.partition.Partitioning;
 import dev.landfall.input.routing.TableSettings;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpoolSpace;

@@ -1,6 +1,6 @@
 package dev.landfall.bench;
 
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.testing.ApicurioRegistry;
 import dev.landfall.testing.KafkaBroker;
 import dev.landfall.testing.Sandbox;

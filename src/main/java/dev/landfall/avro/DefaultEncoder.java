@@ -2,9 +2,9 @@ package dev.landfall.avro;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Budget;
 import dev.landfall.base.Limits;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.nio.charset.StandardCharsets;
 import org.apache.avro.Schema;
 import org.apache.avro.util.internal.Accessor;

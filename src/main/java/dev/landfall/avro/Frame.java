@@ -1,8 +1,8 @@
 package dev.landfall.avro;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.UUID;

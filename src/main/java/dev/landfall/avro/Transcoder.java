@@ -1,10 +1,10 @@
 package dev.landfall.avro;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Budget;
 import dev.landfall.base.Limits;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;

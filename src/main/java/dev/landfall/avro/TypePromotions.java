@@ -2,9 +2,9 @@ package dev.landfall.avro;
 
 import dev.landfall.avro.Transcoder.CopyStep;
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Budget;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;

@@ -1,6 +1,6 @@
 package dev.landfall.avro;
 
-import dev.landfall.base.BinaryReader;
+import dev.landfall.base.bytes.BinaryReader;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.landfall.avro.Frame;
 import dev.landfall.avro.json.JsonToAvro;
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.json.JsonReader;
 import dev.landfall.json.TextDecoder;
 import java.io.IOException;

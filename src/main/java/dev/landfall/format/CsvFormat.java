@@ -1,10 +1,10 @@
 package dev.landfall.format;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
-import dev.landfall.row.Printer;
-import dev.landfall.row.QuotedText;
-import dev.landfall.row.ValueText;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.row.value.Printer;
+import dev.landfall.row.value.QuotedText;
+import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;

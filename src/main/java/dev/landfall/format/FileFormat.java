@@ -1,6 +1,6 @@
 package dev.landfall.format;
 
-import dev.landfall.base.BinaryReader;
+import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.table.Field;
 import java.io.IOException;
 import java.io.OutputStream;

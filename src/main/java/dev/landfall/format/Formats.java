@@ -1,9 +1,9 @@
 package dev.landfall.format;
 
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.format.parquet.ParquetFormat;
-import dev.landfall.row.JsonPrinter;
-import dev.landfall.row.Printer;
+import dev.landfall.row.value.JsonPrinter;
+import dev.landfall.row.value.Printer;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.landfall.format;
 
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
-import dev.landfall.row.Printer;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.row.value.Printer;
 import dev.landfall.table.Field;
 import java.io.IOException;
 import java.io.OutputStream;

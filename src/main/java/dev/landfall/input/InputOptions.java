@@ -3,7 +3,7 @@ package dev.landfall.input;
 import dev.landfall.destination.landing.HeaderColumn;
 import dev.landfall.input.debezium.UnavailablePlaceholder;
 import dev.landfall.input.mapping.TypeOptions;
-import dev.landfall.input.routing.Partitioning;
+import dev.landfall.input.partition.Partitioning;
 import dev.landfall.input.routing.TableSettings;
 import dev.landfall.table.KafkaColumn;
 import java.util.List;

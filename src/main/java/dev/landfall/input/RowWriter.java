@@ -1,13 +1,13 @@
 package dev.landfall.input;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.input.routing.RecordKeys;
 import dev.landfall.input.routing.TableRoute;
 import dev.landfall.row.Change;
 import dev.landfall.row.Row;
 import dev.landfall.row.RowShape;
-import dev.landfall.row.SchemalessValues;
+import dev.landfall.row.value.SchemalessValues;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.RecordRows;
 import dev.landfall.table.KafkaColumn;

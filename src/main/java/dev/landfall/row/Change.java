@@ -1,7 +1,7 @@
 package dev.landfall.row;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.spool.Batch;
 import dev.landfall.table.Operation;
 import java.util.ArrayList;

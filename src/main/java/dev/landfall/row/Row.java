@@ -1,13 +1,16 @@
 package dev.landfall.row;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.input.document.AvroDocument;
 import dev.landfall.input.mapping.ColumnMapping;
 import dev.landfall.input.mapping.CopyContext;
 import dev.landfall.input.mapping.PrimitiveMappings;
 import dev.landfall.input.mapping.RecordMapping;
+import dev.landfall.row.value.JsonPrinter;
+import dev.landfall.row.value.SchemalessValues;
+import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;

@@ -1,7 +1,9 @@
 package dev.landfall.row;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.row.value.EncodedValues;
+import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 

@@ -1,6 +1,6 @@
 package dev.landfall.spool;
 
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.RowShape;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;

@@ -1,6 +1,6 @@
 package dev.landfall.spool;
 
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

@@ -1,6 +1,6 @@
 package dev.landfall.spool;
 
-import dev.landfall.base.BinaryReader;
+import dev.landfall.base.bytes.BinaryReader;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,7 +1,7 @@
 package dev.landfall.spool;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.Change;
 import dev.landfall.row.RowShape;
 import org.jspecify.annotations.Nullable;

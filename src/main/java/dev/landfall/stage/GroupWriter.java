@@ -1,7 +1,7 @@
 package dev.landfall.stage;
 
-import dev.landfall.destination.landing.LandingRowLayout;
 import dev.landfall.destination.landing.LandingOptions;
+import dev.landfall.destination.landing.LandingRowLayout;
 import dev.landfall.destination.landing.PublishPlan;
 import dev.landfall.format.FileFormat;
 import dev.landfall.spool.Batch;

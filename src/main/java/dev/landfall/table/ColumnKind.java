@@ -1,6 +1,6 @@
 package dev.landfall.table;
 
-import dev.landfall.row.NanoTimestamps;
+import dev.landfall.row.value.NanoTimestamps;
 
 /**
  * What a column holds. Each kind has one encoding in a row, all of it Avro binary: dates are days, times and timestamps

@@ -6,7 +6,7 @@ import static dev.landfall.converter.Messages.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.IntFunction;

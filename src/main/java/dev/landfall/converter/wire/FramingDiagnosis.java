@@ -2,7 +2,7 @@ package dev.landfall.converter.wire;
 
 import dev.landfall.avro.Frame;
 import dev.landfall.avro.WindowedKey;
-import dev.landfall.base.Utf8;
+import dev.landfall.base.bytes.Utf8;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Optional;

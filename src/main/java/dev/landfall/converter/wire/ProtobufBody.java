@@ -1,7 +1,7 @@
 package dev.landfall.converter.wire;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
+import dev.landfall.base.bytes.BinaryReader;
 
 /** Recognises what Confluent's Protobuf serializer puts after the prefix: the path to a message type, then its fields. */
 final class ProtobufBody {

@@ -1,8 +1,8 @@
 package dev.landfall.destination.landing;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
-import dev.landfall.row.EncodedValues;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.row.value.EncodedValues;
 import dev.landfall.stage.FileGroups;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;

@@ -1,13 +1,13 @@
 package dev.landfall.destination.landing;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.Change;
-import dev.landfall.row.Conversions;
-import dev.landfall.row.EncodedValues;
 import dev.landfall.row.RowShape;
 import dev.landfall.row.SchemalessEncoding;
-import dev.landfall.row.ValueText;
+import dev.landfall.row.value.Conversions;
+import dev.landfall.row.value.EncodedValues;
+import dev.landfall.row.value.ValueText;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
 import dev.landfall.stage.FileGroups;

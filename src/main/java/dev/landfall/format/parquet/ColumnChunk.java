@@ -1,7 +1,7 @@
 package dev.landfall.format.parquet;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.landfall.format.parquet;
 
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.util.Arrays;
 
 /** The distinct values of a column chunk, numbered in order of first sight. It makes no object for a value. */

@@ -2,7 +2,7 @@ package dev.landfall.format.parquet;
 
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.format.Compression;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

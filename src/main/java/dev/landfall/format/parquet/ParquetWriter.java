@@ -1,6 +1,6 @@
 package dev.landfall.format.parquet;
 
-import dev.landfall.base.BinaryReader;
+import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.format.Compression;
 import dev.landfall.format.CountingStream;
 import dev.landfall.format.FileFormat;

@@ -1,6 +1,6 @@
 package dev.landfall.format.parquet;
 
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 
 /** Parquet's mix of run lengths and bit packing, for levels and dictionary numbers. */
 final class RunLengths {

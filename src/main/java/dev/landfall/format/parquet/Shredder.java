@@ -1,6 +1,6 @@
 package dev.landfall.format.parquet;
 
-import dev.landfall.base.BinaryReader;
+import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import java.util.Iterator;

@@ -1,9 +1,9 @@
 package dev.landfall.input.debezium;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Warnings;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.input.ChangeMetadata;
 import dev.landfall.input.RowWriter;
 import dev.landfall.input.document.Document;
@@ -13,9 +13,9 @@ import dev.landfall.input.routing.SourceTable;
 import dev.landfall.input.routing.TableRoute;
 import dev.landfall.input.routing.TableRoutes;
 import dev.landfall.input.state.TombstoneRouter;
-import dev.landfall.row.Conversions;
 import dev.landfall.row.Row;
-import dev.landfall.row.ValueText;
+import dev.landfall.row.value.Conversions;
+import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.KafkaPartition;

@@ -1,7 +1,7 @@
 package dev.landfall.input.debezium;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
+import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.input.document.AvroDocument;
 import dev.landfall.input.document.SchemaProperties;
 import java.util.HashMap;

@@ -1,9 +1,9 @@
 package dev.landfall.input.debezium;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.Row;
-import dev.landfall.row.SchemalessValues;
+import dev.landfall.row.value.SchemalessValues;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import java.nio.charset.StandardCharsets;

@@ -2,8 +2,8 @@ package dev.landfall.input.document;
 
 import dev.landfall.avro.WindowedKey;
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Limits;
+import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.input.mapping.CopyContext;
 import java.util.List;
 import org.apache.avro.Schema;

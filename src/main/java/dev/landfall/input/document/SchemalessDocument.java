@@ -1,7 +1,7 @@
 package dev.landfall.input.document;
 
 import dev.landfall.json.JsonReader;
-import dev.landfall.row.SchemalessValues;
+import dev.landfall.row.value.SchemalessValues;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

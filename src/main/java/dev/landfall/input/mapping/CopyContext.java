@@ -1,9 +1,9 @@
 package dev.landfall.input.mapping;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Limits;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 
 /**
  * The state of copying Avro binary into a row. Most values are encoded alike in both, so they are only checked, and

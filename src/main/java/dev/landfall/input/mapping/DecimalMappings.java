@@ -2,10 +2,10 @@ package dev.landfall.input.mapping;
 
 import dev.landfall.avro.Decimals;
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
 import dev.landfall.base.Limits;
+import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.input.document.SchemaProperties;
-import dev.landfall.row.ValueText;
+import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;

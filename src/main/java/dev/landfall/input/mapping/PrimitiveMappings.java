@@ -1,9 +1,9 @@
 package dev.landfall.input.mapping;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
+import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.input.document.SchemaProperties;
-import dev.landfall.row.ValueText;
+import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import java.nio.ByteBuffer;

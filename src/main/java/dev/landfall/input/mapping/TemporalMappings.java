@@ -1,13 +1,13 @@
 package dev.landfall.input.mapping;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.input.debezium.IsoTimes;
 import dev.landfall.input.debezium.StructuredTime;
 import dev.landfall.input.document.SchemaProperties;
-import dev.landfall.row.NanoTimestamps;
-import dev.landfall.row.ValueText;
+import dev.landfall.row.value.NanoTimestamps;
+import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import java.nio.charset.StandardCharsets;

@@ -1,7 +1,7 @@
 package dev.landfall.input.mapping;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.input.document.SchemaProperties;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;

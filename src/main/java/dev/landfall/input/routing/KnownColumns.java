@@ -1,10 +1,10 @@
 package dev.landfall.input.routing;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
-import dev.landfall.row.Conversions;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.Row;
+import dev.landfall.row.value.Conversions;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import dev.landfall.table.KafkaColumn;

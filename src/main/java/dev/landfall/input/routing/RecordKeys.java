@@ -1,7 +1,7 @@
 package dev.landfall.input.routing;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.input.document.AvroDocument;
 import dev.landfall.input.document.Document;
 import dev.landfall.input.document.DocumentDecoder;
@@ -12,7 +12,7 @@ import dev.landfall.input.mapping.TypeMapper;
 import dev.landfall.input.mapping.TypeOptions;
 import dev.landfall.json.JsonReader;
 import dev.landfall.row.Row;
-import dev.landfall.row.SchemalessValues;
+import dev.landfall.row.value.SchemalessValues;
 import dev.landfall.table.PathNames;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -10,7 +10,7 @@ import dev.landfall.format.Formats;
 import dev.landfall.input.InputOptions;
 import dev.landfall.input.debezium.UnavailablePlaceholder;
 import dev.landfall.input.mapping.TypeOptions;
-import dev.landfall.input.routing.Partitioning;
+import dev.landfall.input.partition.Partitioning;
 import dev.landfall.input.routing.TableSettings;
 import dev.landfall.spool.SpoolSpace;
 import dev.landfall.store.ObjectStore;

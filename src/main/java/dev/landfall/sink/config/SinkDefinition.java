@@ -13,7 +13,7 @@ import dev.landfall.format.CsvOptions;
 import dev.landfall.input.InputOptions;
 import dev.landfall.input.debezium.UnavailablePlaceholder;
 import dev.landfall.input.mapping.TypeOptions;
-import dev.landfall.input.routing.Partitioning;
+import dev.landfall.input.partition.Partitioning;
 import dev.landfall.input.routing.TableSettings;
 import dev.landfall.store.Stores;
 import dev.landfall.store.s3.S3Settings;

@@ -56,7 +56,7 @@ public final class TaskPipeline {
     private final RecordReader reader;
     private final DeadLetters deadLetters;
     private final Batcher batcher;
-    private final ProcessorShortage shortage;
+    private final CommitThrottle shortage;
     private final Sweeper sweeper;
     private final long sweepEveryMillis;
     private final AtomicBoolean sweeping = new AtomicBoolean();
@@ -80,7 +80,7 @@ public final class TaskPipeline {
         state = new StateFetcher(target, background, config.connector(), reader.memory());
         deadLetters = new DeadLetters(reporter);
         batcher = new Batcher(config, target, environment, background, space, deadLetters::sent);
-        shortage = new ProcessorShortage(environment);
+        shortage = new CommitThrottle(environment);
         sweeper = new Sweeper(target, config.getLong(SettingNames.SWEEP_AGE));
         sweepEveryMillis = config.getLong(SettingNames.SWEEP_AGE) / SWEEPS_PER_AGE;
         metrics.gauge(Metric.VALUES_CUT, reader::valuesCut);

@@ -1,11 +1,11 @@
 package dev.landfall.stage.schema;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.destination.landing.TableVersions;
-import dev.landfall.row.Conversions;
-import dev.landfall.row.EncodedValues;
 import dev.landfall.row.RowShape;
+import dev.landfall.row.value.Conversions;
+import dev.landfall.row.value.EncodedValues;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
 import dev.landfall.table.ColumnKind;

@@ -1,10 +1,10 @@
 package dev.landfall.stage.schema;
 
-import dev.landfall.base.BinaryReader;
 import dev.landfall.base.DeliveryException;
-import dev.landfall.row.EncodedValues;
+import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.row.RowShape;
 import dev.landfall.row.SchemalessEncoding;
+import dev.landfall.row.value.EncodedValues;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;

@@ -2,8 +2,8 @@ package dev.landfall.format.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.format.Compression;
 import dev.landfall.format.FileFormat;
 import dev.landfall.format.Formats;

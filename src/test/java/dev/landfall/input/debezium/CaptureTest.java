@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.landfall.avro.connect.write.LosslessAvro;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.sink.Data;
 import dev.landfall.sink.TestSink;
 import java.math.BigDecimal;

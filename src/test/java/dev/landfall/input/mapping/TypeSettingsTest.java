@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.avro.connect.ConversionOptions;
 import dev.landfall.avro.connect.read.AvroToConnect;
-import dev.landfall.base.BinaryReader;
+import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.sink.Data;
 import dev.landfall.sink.LoggedWarnings;
 import dev.landfall.sink.ParquetFiles;

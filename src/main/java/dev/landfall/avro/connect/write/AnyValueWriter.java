@@ -2,7 +2,7 @@ package dev.landfall.avro.connect.write;
 
 import dev.landfall.avro.connect.AnyValueRecord;
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Map;

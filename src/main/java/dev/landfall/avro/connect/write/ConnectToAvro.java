@@ -2,7 +2,7 @@ package dev.landfall.avro.connect.write;
 
 import dev.landfall.avro.connect.ConversionOptions;
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;

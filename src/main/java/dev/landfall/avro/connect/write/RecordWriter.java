@@ -1,8 +1,8 @@
 package dev.landfall.avro.connect.write;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Limits;
+import dev.landfall.base.bytes.BinaryWriter;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.landfall.avro.connect.write;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.util.List;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;

@@ -1,7 +1,7 @@
 package dev.landfall.avro.connect.write;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Writes Connect values of one schema as Avro binary. Thread-safe. A null is a wrong value unless a writer says otherwise. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.avro.connect.AnnotationKeys;
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
-package dev.landfall.row;
+package dev.landfall.row.value;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import java.math.BigDecimal;

@@ -1,8 +1,8 @@
-package dev.landfall.row;
+package dev.landfall.row.value;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.table.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;

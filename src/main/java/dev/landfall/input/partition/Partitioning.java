@@ -1,4 +1,4 @@
-package dev.landfall.input.routing;
+package dev.landfall.input.partition;
 
 import dev.landfall.base.BadValueException;
 import dev.landfall.row.Row;

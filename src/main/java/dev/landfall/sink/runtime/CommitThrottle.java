@@ -4,7 +4,7 @@ package dev.landfall.sink.runtime;
  * Tells whether a task's reading is held up by other threads: whether it has lately spent more than a fifth of all time
  * ready to work and not running. A task with little to read never does. For the task's thread alone.
  */
-final class ProcessorShortage {
+final class CommitThrottle {
     private static final int TOLERATED_ONE_IN = 5;
 
     /** How long even a long stall, such as a full collection, is remembered. */
@@ -15,7 +15,7 @@ final class ProcessorShortage {
     private long idleMillisAtStart;
     private long excessMillis;
 
-    ProcessorShortage(Environment environment) {
+    CommitThrottle(Environment environment) {
         this.environment = environment;
         this.lastEndMillis = environment.nowMillis();
     }

@@ -1,7 +1,7 @@
-package dev.landfall.row;
+package dev.landfall.row.value;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 
 /** Reads one value of a checked row and writes it as UTF-8 text. */
 @FunctionalInterface

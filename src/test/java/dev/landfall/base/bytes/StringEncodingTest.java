@@ -1,4 +1,4 @@
-package dev.landfall.base;
+package dev.landfall.base.bytes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.landfall.input.routing;
+package dev.landfall.input.partition;
 
 import static dev.landfall.sink.Data.schemaless;
 import static dev.landfall.sink.Data.struct;

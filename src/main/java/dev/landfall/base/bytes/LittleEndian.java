@@ -1,4 +1,4 @@
-package dev.landfall.base;
+package dev.landfall.base.bytes;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

@@ -1,9 +1,9 @@
-package dev.landfall.row;
+package dev.landfall.row.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

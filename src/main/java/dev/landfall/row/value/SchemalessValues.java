@@ -1,10 +1,10 @@
-package dev.landfall.row;
+package dev.landfall.row.value;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
 import dev.landfall.base.Limits;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.json.JsonReader;
 import dev.landfall.row.SchemalessEncoding.Tag;
 import java.math.BigDecimal;
@@ -133,7 +133,7 @@ public final class SchemalessValues {
         }
     }
 
-    static void writeJsonString(String text, BinaryWriter out) {
+    public static void writeJsonString(String text, BinaryWriter out) {
         BinaryWriter checked = new BinaryWriter(text.length() + 16);
         checked.writeString(text);
         JsonPrinter.string(new BinaryReader().reset(checked.array(), 0, checked.size()), out);

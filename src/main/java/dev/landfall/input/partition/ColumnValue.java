@@ -1,14 +1,14 @@
-package dev.landfall.input.routing;
+package dev.landfall.input.partition;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.BinaryReader;
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.json.JsonReader;
-import dev.landfall.row.EncodedValues;
 import dev.landfall.row.Row;
 import dev.landfall.row.SchemalessEncoding;
-import dev.landfall.row.SchemalessValues;
-import dev.landfall.row.ValueText;
+import dev.landfall.row.value.EncodedValues;
+import dev.landfall.row.value.SchemalessValues;
+import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;

@@ -1,7 +1,9 @@
-package dev.landfall.base;
+package dev.landfall.base.bytes;
 
-import static dev.landfall.base.LittleEndian.HIGH_BITS;
-import static dev.landfall.base.LittleEndian.LONGS;
+import static dev.landfall.base.bytes.LittleEndian.HIGH_BITS;
+import static dev.landfall.base.bytes.LittleEndian.LONGS;
+
+import dev.landfall.base.BadValueException;
 
 /** Checks UTF-8 in place. The JDK's decoders either allocate or replace what is malformed. */
 public final class Utf8 {

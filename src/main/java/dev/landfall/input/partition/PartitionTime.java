@@ -1,7 +1,7 @@
-package dev.landfall.input.routing;
+package dev.landfall.input.partition;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.row.NanoTimestamps;
+import dev.landfall.row.value.NanoTimestamps;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;

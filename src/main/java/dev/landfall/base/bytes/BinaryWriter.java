@@ -1,8 +1,9 @@
-package dev.landfall.base;
+package dev.landfall.base.bytes;
 
-import static dev.landfall.base.LittleEndian.INTS;
-import static dev.landfall.base.LittleEndian.LONGS;
+import static dev.landfall.base.bytes.LittleEndian.INTS;
+import static dev.landfall.base.bytes.LittleEndian.LONGS;
 
+import dev.landfall.base.BadValueException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 

@@ -1,8 +1,8 @@
-package dev.landfall.row;
+package dev.landfall.row.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.base.BinaryWriter;
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.table.ColumnType;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.landfall.base;
+package dev.landfall.base.bytes;
 
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
