@@ -5,28 +5,77 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.landfall.testing.Sandbox;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final JavaClasses PRODUCT = new ClassFileImporter().importPath("target/classes");
+    private static final Path SOURCES = Path.of("src/main/java/dev/landfall");
+    private static final int MAX_CLASS_FILES = 15;
 
-    /** Each package, and the others that it may use. {@code cli} may use any. */
-    private static final Map<String, String> USES = Map.of(
-            "store", "",
-            "avro", "",
-            "connect", "avro",
-            "registry", "store avro",
-            "converter", "registry connect avro",
-            "table", "avro",
-            "input", "table connect avro",
-            "format", "table avro",
-            "commit", "store table avro",
-            "sink", "store avro connect table input format commit");
+    /** Each package, and the others that it may use besides {@code base} and {@code base.bytes}. */
+    private static final Map<String, String> USES = """
+            base:
+            base.bytes:
+            json:
+            http: json
+            store:
+            store.local: store
+            store.s3: store
+            avro: json
+            avro.json: avro json
+            avro.connect:
+            avro.connect.read: avro avro.connect
+            avro.connect.write: avro avro.connect
+            registry: avro http store.s3
+            registry.confluent: registry http json
+            registry.catalog: registry registry.confluent avro json store
+            registry.loader: registry registry.catalog registry.confluent
+            converter.wire: avro avro.json avro.connect avro.connect.read avro.connect.write json registry registry.catalog
+            converter: converter.wire registry registry.loader
+            table:
+            row.value: table json
+            row: row.value table
+            spool: row table
+            format: row.value table
+            format.parquet: format table
+            input.document: avro avro.connect avro.connect.write json row.value
+            input.mapping: input.document avro row row.value table
+            input.partition: json row row.value table
+            input.routing: input.document input.mapping json row row.value spool table
+            input.state: input.document input.routing table
+            input: input.document input.mapping input.partition input.routing input.state row row.value spool table
+            input.debezium: input input.document input.mapping input.routing input.state avro row row.value table
+            stage.schema: row spool table
+            stage: stage.schema format json row spool store table
+            commit: stage stage.schema json row spool store table
+            destination.landing: commit stage stage.schema format json row row.value spool store table
+            sink.config: commit destination.landing format format.parquet input input.debezium input.mapping \
+                input.partition input.routing spool stage store store.s3 table
+            sink.runtime: sink.config commit format input input.state spool stage store table
+            sink: sink.config sink.runtime commit store store.s3
+            cli.verify: destination.landing format store
+            cli: cli.verify avro avro.json converter json registry registry.catalog registry.loader store
+            """.lines()
+            .map(line -> line.split(":", -1))
+            .collect(Collectors.toMap(parts -> parts[0], parts -> parts[1]));
 
     @Test
     void eachPackageUsesOnlyThoseListed() {
@@ -34,9 +83,8 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(packages(name))
                 .should()
-                .dependOnClassesThat(
-                        resideInAPackage("dev.landfall..").and(not(resideInAnyPackage(packages(name + " " + uses)))))
-                .allowEmptyShould(true)
+                .dependOnClassesThat(resideInAPackage("dev.landfall..")
+                        .and(not(resideInAnyPackage(packages("base base.bytes " + name + uses)))))
                 .check(PRODUCT));
     }
 
@@ -44,18 +92,38 @@ class ArchitectureTest {
     void everyPackageIsListed() {
         classes()
                 .should()
-                .resideInAnyPackage(packages("cli " + String.join(" ", USES.keySet())))
+                .resideInAnyPackage(packages(String.join(" ", USES.keySet())))
                 .check(PRODUCT);
+    }
+
+    @Test
+    void packagesFormNoCycle() {
+        slices().matching("dev.landfall.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
     @Test
     void theStoreAndTheCommitProtocolKnowNothingOfConnect() {
         noClasses()
                 .that()
-                .resideInAnyPackage(packages("store commit"))
+                .resideInAnyPackage(
+                        "dev.landfall.store..",
+                        "dev.landfall.stage..",
+                        "dev.landfall.commit..",
+                        "dev.landfall.destination..")
                 .should()
                 .dependOnClassesThat(resideInAPackage("org.apache.kafka..")
                         .and(not(resideInAPackage("org.apache.kafka.common.config.."))))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheS3StoreUsesTheAwsSdk() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.landfall.store.s3")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("software.amazon..")
                 .check(PRODUCT);
     }
 
@@ -68,9 +136,46 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
+    /** Most such knowledge is in strings, which the rules on classes cannot see. Settings must name what they are for. */
+    @ParameterizedTest
+    @CsvSource({
+        "debezium|__dbz, input/debezium/.*|sink/config/.*",
+        "dfm|qlik, destination/landing/.*|cli/.*|sink/config/.*|.*/S3Settings.java"
+    })
+    void aWordStaysInItsPackages(String word, String allowed) throws IOException {
+        Pattern pattern = Pattern.compile(word, Pattern.CASE_INSENSITIVE);
+        assertThat(sources().stream()
+                        .filter(file -> pattern.matcher(Sandbox.unchecked(() -> Files.readString(file)))
+                                .find())
+                        .map(file -> SOURCES.relativize(file).toString().replace(File.separatorChar, '/')))
+                .isNotEmpty()
+                .allMatch(file -> file.matches(allowed));
+    }
+
+    @Test
+    void eachPackageIsSmallAndDefinesItsTerms() throws IOException {
+        sources().stream()
+                .collect(Collectors.groupingBy(Path::getParent))
+                .forEach((folder, files) -> assertThat(files)
+                        .contains(folder.resolve("package-info.java"))
+                        .hasSizeLessThanOrEqualTo(MAX_CLASS_FILES + 1));
+    }
+
+    @Test
+    void noTwoTypesShareAName() {
+        assertThat(PRODUCT.stream()
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.isEmpty() && !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
+
+    private static List<Path> sources() throws IOException {
+        try (Stream<Path> files = Files.walk(SOURCES)) {
+            return files.filter(Files::isRegularFile).toList();
+        }
+    }
+
     private static String[] packages(String names) {
-        return Stream.of(names.split(" "))
-                .map(name -> "dev.landfall." + name + "..")
-                .toArray(String[]::new);
+        return Stream.of(names.split(" +")).map(name -> "dev.landfall." + name).toArray(String[]::new);
     }
 }

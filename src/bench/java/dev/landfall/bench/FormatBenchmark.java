@@ -2,16 +2,9 @@ package dev.landfall.bench;
 
 import dev.landfall.avro.connect.RawAvro;
 import dev.landfall.base.bytes.BinaryWriter;
-import dev.landfall.format.Compression;
-import dev.landfall.format.CsvOptions;
 import dev.landfall.format.FileFormat;
-import dev.landfall.format.Formats;
-import dev.landfall.input.InputOptions;
+import dev.landfall.input.ReadResult;
 import dev.landfall.input.RecordReader;
-import dev.landfall.input.debezium.UnavailablePlaceholder;
-import dev.landfall.input.mapping.TypeOptions;
-import dev.landfall.input.partition.Partitioning;
-import dev.landfall.input.routing.TableSettings;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpoolSpace;
 import dev.landfall.spool.SpooledRow;
@@ -21,11 +14,8 @@ import dev.landfall.testing.Sandbox;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.DecoderFactory;
@@ -47,12 +37,6 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Thread)
 public class FormatBenchmark {
     private static final int ROWS = 100_000;
-    private static final Map<String, FileFormat> FORMATS = Map.of(
-            "parquet", Formats.parquet(Compression.SNAPPY),
-            "json", Formats.json(Compression.NONE),
-            "csv",
-                    Formats.csv(
-                            new CsvOptions(",", "\n", "", '"', '"', CsvOptions.Header.NAMES, false), Compression.NONE));
 
     @Param({"parquet", "csv", "json", "AvroParquetWriter"})
     public String with;
@@ -63,17 +47,8 @@ public class FormatBenchmark {
 
     @Setup
     public void prepare() throws IOException {
-        RecordReader reader = new RecordReader(new InputOptions(
-                InputOptions.Input.RECORDS,
-                false,
-                new TableSettings(null, null, Map.of(), Map.of(), Set.of()),
-                TypeOptions.EXACT_TEXT,
-                Partitioning.parse(List.of(), ZoneOffset.UTC, true),
-                false,
-                UnavailablePlaceholder.of(UnavailablePlaceholder.DEFAULT),
-                false,
-                List.of(),
-                List.of()));
+        RecordReader reader =
+                new RecordReader(PipelineBenchmark.config("parquet").input());
         GenericDatumReader<GenericRecord> avro = new GenericDatumReader<>(Orders.SCHEMA);
         Schema raw = RawAvro.connectSchema(Orders.SCHEMA);
         KafkaPartition source = new KafkaPartition("orders", 0, 0);
@@ -82,20 +57,24 @@ public class FormatBenchmark {
             BinaryWriter order = new BinaryWriter();
             orders.write(id, order);
             records.add(avro.read(null, DecoderFactory.get().binaryDecoder(order.toByteArray(), null)));
-            reader.read(new SinkRecord("orders", 0, null, null, raw, order.toByteArray(), id), source);
-            batch.add(source, id, id, reader.rows());
+            var read = (ReadResult.Accepted)
+                    reader.read(new SinkRecord("orders", 0, null, null, raw, order.toByteArray(), id), source);
+            batch.add(source, id, id, read.rows());
         }
     }
 
     @Benchmark
     @OperationsPerInvocation(ROWS)
     public void rowToFile() throws IOException {
-        if (!FORMATS.containsKey(with)) {
+        if (with.equals("AvroParquetWriter")) {
             writeWithParquetJava();
             return;
         }
-        var columns = batch.slots().get(0).shape().structure().columns();
-        try (FileFormat.Writer writer = FORMATS.get(with).open(columns, OutputStream.nullOutputStream());
+        var columns = batch.slots().get(0).shape().schema().columns();
+        try (FileFormat.Writer writer = PipelineBenchmark.config(with)
+                        .staging()
+                        .format()
+                        .open(columns, OutputStream.nullOutputStream());
                 SpooledRow row = new SpooledRow(batch)) {
             while (row.next()) {
                 writer.write(row.columns());

@@ -30,7 +30,7 @@ enum Workload {
     static final Path CATALOG = Sandbox.TARGET.resolve("bench-catalog");
 
     private static final int PARTITIONS = 4;
-    private static final int TABLE_COUNT = 1000;
+    static final int TABLE_COUNT = 1000;
     private static final int WIDTH = 10;
     private static final String ENVELOPE = """
             {"type":"record","name":"Envelope","fields":[
@@ -107,7 +107,7 @@ enum Workload {
         return id;
     }
 
-    private String schema(int table) {
+    String schema(int table) {
         if (this == WIDE) {
             List<Schema.Field> fields = new ArrayList<>();
             for (int copy = 0; copy < WIDTH; copy++) {
@@ -123,7 +123,7 @@ enum Workload {
                 : this == TABLES ? order.replace("\"Order\"", "\"Order" + table + "\"") : order;
     }
 
-    private static void writeChange(long id, Orders orders, BinaryWriter out) {
+    static void writeChange(long id, Orders orders, BinaryWriter out) {
         char op = "ccccccuuud".charAt((int) (id % 10));
         for (boolean present : new boolean[] {op != 'c', op != 'd'}) {
             out.writeLong(present ? 1 : 0);

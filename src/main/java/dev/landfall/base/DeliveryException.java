@@ -2,7 +2,7 @@ package dev.landfall.base;
 
 import org.jspecify.annotations.Nullable;
 
-/** Landing cannot go on until an operator acts. The message names the cause and the fix. */
+/** Records cannot be delivered until an operator acts. The message names the cause and the fix. */
 public final class DeliveryException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -1,12 +1,11 @@
 package dev.landfall.commit;
 
+import dev.landfall.stage.RecordCounts;
+
 /**
  * What became of a batch.
  *
- * @param spooledBytes the share of {@code Batch.byteCount} that went into the files
+ * @param spooledBytes the share of {@link Batch#byteCount} that went into the files
+ * @param lostRaces how often the ledger's swap had to be tried again
  */
-public record CommitResult(Records records, int files, long storedBytes, long spooledBytes, int lostRaces) {
-
-    /** @param leftOut tombstones that only repeated a delete */
-    public record Records(long landed, long repeats, long leftOut) {}
-}
+public record CommitResult(RecordCounts records, int files, long storedBytes, long spooledBytes, int lostRaces) {}

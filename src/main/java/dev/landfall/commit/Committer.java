@@ -1,35 +1,25 @@
 package dev.landfall.commit;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.destination.landing.CaseClashes;
-import dev.landfall.destination.landing.LandingLayout;
-import dev.landfall.destination.landing.LandingOptions;
-import dev.landfall.destination.landing.LoaderWarnings;
-import dev.landfall.destination.landing.PublishPlan;
-import dev.landfall.destination.landing.TableVersions;
+import dev.landfall.base.DeliveryException;
 import dev.landfall.spool.Batch;
-import dev.landfall.stage.FileGroups;
 import dev.landfall.stage.Mark;
+import dev.landfall.stage.StageOptions;
 import dev.landfall.stage.StagedBatch;
 import dev.landfall.stage.Stager;
-import dev.landfall.stage.WrittenFile;
+import dev.landfall.stage.StagingBasis;
+import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.store.StoreException;
-import dev.landfall.table.Field;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,151 +33,146 @@ import org.slf4j.LoggerFactory;
  *   <li>A batch commits only against a ledger whose epoch, marks and inferred columns are those it was staged from.
  *   <li>A write with an unknown outcome counts as neither done nor undone: the ledger is read again.
  *   <li>What was staged is never deleted here, since an earlier write may still commit it.
- *   <li>{@link #land} returns only when all that the ledger holds is published, since the batch's repeats may be there.
+ *   <li>{@link #land} returns only when all that the ledger holds is published, since the records that it dropped as
+ *       repeats may be in one of those batches.
  * </ul>
  */
 public final class Committer {
     private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
 
     private final RetryingStore target;
-    private final LandingOptions options;
+    private final Destination destination;
+    private final Publisher publisher;
+    private final StageOptions options;
+    private final String connector;
     private final TableName table;
-    private final Set<String> seenPublished = new HashSet<>();
-    private final CaseClashes caseClashes;
-    private final LoaderWarnings mergedSources;
-    private int lostRaces;
 
-    public Committer(RetryingStore target, LandingOptions options, TableName table) {
+    /** The pending batches that this task has seen published. Its next commit takes them off the ledger. */
+    private final Set<String> seenPublished = new HashSet<>();
+
+    public Committer(
+            RetryingStore target, Destination destination, StageOptions options, String connector, TableName table) {
         this.target = target;
+        this.destination = destination;
+        this.publisher = new Publisher(target, destination);
         this.options = options;
+        this.connector = connector;
         this.table = table;
-        this.caseClashes = new CaseClashes(table);
-        this.mergedSources = new LoaderWarnings(table);
     }
 
     /** Blocks until every record of the batch is in a published file. */
     public CommitResult land(Batch batch) {
-        lostRaces = 0;
+        int lostRaces = 0;
         Retrier.Tries tries = target.retrier().tries();
         Ledger ledger = readLedger();
         while (true) {
             Ledger basis = ledger;
             StagedBatch staged;
             try {
-                claim(basis.copy(), batch);
-                staged = new Stager(target, options, batch, basis).stage();
+                staged = stage(batch, basis);
             } catch (StoreException e) {
                 tries.failed(e);
                 ledger = readLedger();
                 continue;
             }
             if (staged.marks().isEmpty()) {
-                return publish(ledger, staged);
+                return publish(ledger, staged, lostRaces);
             }
             do {
                 Ledger next = withBatch(ledger, batch, staged);
                 if (next.tryWrite(tries)) {
-                    return publish(next, staged);
+                    return publish(next, staged, lostRaces);
                 }
                 ledger = readLedger();
                 if (ledger.pending().stream().anyMatch(entry -> entry.path().equals(staged.path()))) {
-                    return publish(ledger, staged);
+                    return publish(ledger, staged, lostRaces);
                 }
                 lostRaces++;
-            } while (agree(basis, ledger, batch, staged));
+            } while (stillHolds(basis, ledger, batch, staged));
         }
     }
 
     private Ledger readLedger() {
-        return Ledger.read(target, table.folder());
+        return Ledger.read(target, destination, table.folder());
+    }
+
+    private StagedBatch stage(Batch batch, Ledger ledger) {
+        // A batch that the ledger would refuse is not uploaded.
+        claim(ledger.copy(), batch);
+        StagingBasis basis = new StagingBasis(
+                ObjectKeys.STAGING_FOLDER + table.folder() + "/" + ledger.epoch() + "/",
+                batch.kafkaPartitions().stream()
+                        .map(each -> startingMark(ledger, each))
+                        .toList(),
+                destination.history(ledger),
+                ledger.inferred());
+        StagedBatch staged = Stager.stage(target, options, destination.plan(table), batch, basis);
+        if (!staged.files().isEmpty()) {
+            publisher.storePlan(staged);
+        }
+        return staged;
     }
 
     private void claim(Ledger ledger, Batch batch) {
         batch.slots().forEach(slot -> ledger.claim(table, slot.shape().origin()));
     }
 
-    private boolean agree(Ledger basis, Ledger now, Batch batch, StagedBatch staged) {
-        String connector = options.connector();
-        return basis.epoch() == now.epoch()
-                && batch.sources().stream()
-                        .allMatch(source -> Objects.equals(basis.mark(connector, source), now.mark(connector, source)))
-                && (staged.inferred() == null || basis.inferred().equals(now.inferred()));
+    /** A mark of an earlier generation does not count: the offsets were altered so that the records land again. */
+    private Mark startingMark(Ledger ledger, KafkaPartition partition) {
+        Mark mark = ledger.mark(connector, partition);
+        if (mark != null && mark.generation() > partition.generation()) {
+            throw new DeliveryException("The ledger has " + partition + " in generation " + mark.generation()
+                    + ", but this task reads it in generation " + partition.generation() + ". If the offsets were just"
+                    + " altered, restart the task. Otherwise " + ConnectorState.key(connector) + " was lost or rolled"
+                    + " back: restore it, or reset the connector's offsets until the generation is above the"
+                    + " ledger's, which lands the topic again.");
+        }
+        return mark != null && mark.generation() == partition.generation() ? mark : Mark.start(partition.generation());
+    }
+
+    /** Whether what was staged from {@code basis} may commit against the newer ledger. */
+    private boolean stillHolds(Ledger basis, Ledger newer, Batch batch, StagedBatch staged) {
+        return basis.epoch() == newer.epoch()
+                && batch.kafkaPartitions().stream()
+                        .allMatch(each -> Objects.equals(basis.mark(connector, each), newer.mark(connector, each)))
+                && (staged.inferred() == null || basis.inferred().equals(newer.inferred()));
     }
 
     private Ledger withBatch(Ledger ledger, Batch batch, StagedBatch staged) {
         Ledger next = ledger.copy();
         claim(next, batch);
-        mergedSources.check(batch, staged.files(), next);
+        Destination.Reservation reserved = destination.reserve(staged, next);
         next.removePending(seenPublished);
         if (staged.inferred() != null) {
             next.putInferred(staged.inferred());
         }
-        Map<KafkaPartition, Mark> marks = new LinkedHashMap<>(staged.marks());
-        TableVersions versions = next.versions();
-        String extras = Stream.concat(
-                        options.kafkaColumns().stream().map(Field::name),
-                        options.folderColumns().stream().sorted().map(name -> "-" + name))
-                .collect(Collectors.joining(","));
-        List<PendingBatch.File> named = new ArrayList<>();
-        for (WrittenFile file : staged.files()) {
-            List<KafkaPartition> sources =
-                    file.ranges.keySet().stream().map(batch.sources()::get).toList();
-            int seen = sources.stream()
-                    .mapToInt(
-                            source -> Objects.requireNonNull(marks.get(source)).tableVersion())
-                    .max()
-                    .orElse(0);
-            int version = versions.assign(
-                    file.group.structure(),
-                    extras,
-                    file.period(seen, next.sources().size() > 1));
-            sources.forEach(source -> marks.computeIfPresent(source, (unused, mark) -> mark.withTableVersion(version)));
-            named.add(name(file.group, version, next));
-        }
-        marks.forEach((source, mark) -> next.putMark(options.connector(), source, mark));
-        if (!named.isEmpty()) {
-            next.addPending(new PendingBatch(staged.path(), named));
+        staged.marks()
+                .forEach((partition, mark) -> next.putMark(
+                        connector,
+                        partition,
+                        mark.withTableVersion(reserved.tableVersions().getOrDefault(partition, mark.tableVersion()))));
+        if (!staged.files().isEmpty()) {
+            next.addPending(new PendingBatch(staged.path(), reserved.files()));
         }
         return next;
     }
 
-    private PendingBatch.File name(FileGroups.Group group, int version, Ledger ledger) {
-        LandingLayout layout = options.layout();
-        String folder = PublishPlan.tableFolder(table, group.changes());
-        ObjectNode series = ledger.names().withObjectProperty(layout.series(group.changes()));
-        if (series.isEmpty()) {
-            series.put("last", highestNumberIn(folder, group.changes()));
-        }
-        String previous = series.path("file").textValue();
-        String name =
-                layout.nextName(series, folder, group.changes(), target.clock().nowMillis());
-        series.put("file", group.partition() + name + options.format().suffix());
-        return new PendingBatch.File(name, version, previous);
-    }
-
-    /** A folder may hold files from before its ledger, such as Qlik's. */
-    private long highestNumberIn(String folder, boolean changes) {
-        AtomicLong highest = new AtomicLong();
-        target.retrier()
-                .run(() -> target.store().list(folder + "/", entry -> {
-                    String fileName = entry.key().substring(entry.key().lastIndexOf('/') + 1);
-                    highest.accumulateAndGet(options.layout().numberOf(fileName, changes), Math::max);
-                }));
-        return highest.get();
-    }
-
-    private CommitResult publish(Ledger ledger, StagedBatch staged) {
-        List<PendingBatch> pending = ledger.pending();
+    private CommitResult publish(Ledger ledger, StagedBatch staged, int lostRaces) {
+        List<PendingBatch> pending = new ArrayList<>(ledger.pending());
         seenPublished.retainAll(pending.stream().map(PendingBatch::path).collect(Collectors.toSet()));
-        if (options.layout() == LandingLayout.PARTITIONED) {
+        if (!destination.publishesInCommitOrder()) {
             pending.sort(Comparator.comparing(entry -> !entry.path().equals(staged.path())));
         }
-        Publisher publisher = new Publisher(target);
         for (PendingBatch entry : pending) {
             if (entry.path().equals(staged.path())) {
                 publisher.publish(entry);
-                logPublished(entry, staged);
-                staged.files().stream().map(file -> file.columns).distinct().forEach(caseClashes::check);
+                LOG.info(
+                        "Published {} records of table {} in {} file(s) from {}, {} bytes",
+                        staged.records().landed(),
+                        table.folder(),
+                        entry.files().size(),
+                        entry.files().path(0).path("name").asText(),
+                        staged.storedBytes());
             } else if (!seenPublished.contains(entry.path())) {
                 publisher.awaitOrPublish(entry);
             }
@@ -200,27 +185,11 @@ public final class Committer {
                             + " offsets API (DELETE or PATCH /connectors/{}/offsets).",
                     staged.records().repeats(),
                     table.folder(),
-                    options.connector());
+                    connector);
         }
-        return new CommitResult(
-                staged.records(),
-                staged.files().size(),
-                storedBytes(staged),
-                staged.files().stream().mapToLong(file -> file.spooledBytes).sum(),
-                lostRaces);
-    }
-
-    private void logPublished(PendingBatch entry, StagedBatch staged) {
-        LOG.info(
-                "Published {} records of table {} in {} file(s) from {}, {} bytes",
-                staged.records().landed(),
-                table.folder(),
-                entry.files().size(),
-                entry.files().get(0).name(),
-                storedBytes(staged));
-    }
-
-    private static long storedBytes(StagedBatch staged) {
-        return staged.files().stream().mapToLong(file -> file.stored.bytes()).sum();
+        long spooledBytes = staged.files().stream()
+                .mapToLong(file -> file.rows().spooledBytes())
+                .sum();
+        return new CommitResult(staged.records(), staged.files().size(), staged.storedBytes(), spooledBytes, lostRaces);
     }
 }

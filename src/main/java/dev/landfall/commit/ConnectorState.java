@@ -2,7 +2,9 @@ package dev.landfall.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.input.state.FlatTopics;
+import dev.landfall.json.DocumentFormat;
+import dev.landfall.json.JsonTrees;
+import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.table.PathNames;
@@ -12,9 +14,10 @@ import java.util.function.Consumer;
 
 /**
  * What the target remembers of a connector: the generation of each partition, which rises when its offsets are altered
- * on purpose, and what tombstones need to know of its {@link FlatTopics}.
+ * on purpose. Tasks keep their own notes in the same file, through {@link #edit}.
  */
 public final class ConnectorState {
+    private static final DocumentFormat FORMAT = new DocumentFormat(1);
     private static final String ALL = "generation";
     private static final String PARTITIONS = "partitionRaises";
 
@@ -44,14 +47,14 @@ public final class ConnectorState {
     }
 
     /**
-     * Edits the flat topics, and gives the state as it then stands. If offsets were altered since {@code basis}, the edit
-     * is about other records, and is left out.
+     * Edits the file's JSON, and gives the state as it then stands. If offsets were altered since {@code basis}, the edit is
+     * about other records, and is left out. It may be made twice.
      */
-    public static ConnectorState editFlatTopics(
-            RetryingStore target, String connector, ConnectorState basis, Consumer<FlatTopics> edit) {
+    public static ConnectorState edit(
+            RetryingStore target, String connector, ConnectorState basis, Consumer<ObjectNode> edit) {
         return update(target, connector, json -> {
             if (new ConnectorState(json).hasGenerationsOf(basis)) {
-                edit.accept(new FlatTopics(json));
+                edit.accept(json);
             }
         });
     }
@@ -69,38 +72,36 @@ public final class ConnectorState {
                 && json.path(PARTITIONS).equals(other.json.path(PARTITIONS));
     }
 
-    public FlatTopics flatTopics() {
-        return new FlatTopics(json).copy();
+    public ObjectNode copyOfJson() {
+        return json.deepCopy();
     }
 
-    public static String key(String connector) {
-        return RetryingStore.STATE + "connectors/" + PathNames.of(connector) + ".json";
+    static String key(String connector) {
+        return ObjectKeys.STATE_FOLDER + "connectors/" + PathNames.of(connector) + ".json";
     }
 
-    /** A change whose first try won unseen is made twice, which does no harm to either kind of change. */
+    /** If a write succeeds and its reply is lost, the change is made twice. A generation may rise by two. */
     private static ConnectorState update(RetryingStore target, String connector, Consumer<ObjectNode> change) {
         Retrier.Tries tries = target.retrier().tries();
-        RetryingStore.State state;
+        StateFile state;
         do {
             state = readChecked(target, connector);
             state.json().put(ALL, state.json().path(ALL).asLong());
             change.accept(state.json());
-        } while (!target.tryReplace(key(connector), state.version(), state.json(), tries));
+        } while (!state.tryWrite(tries));
         return new ConnectorState(state.json());
     }
 
-    private static RetryingStore.State readChecked(RetryingStore target, String connector) {
-        RetryingStore.State state = target.readState(key(connector));
-        try {
+    private static StateFile readChecked(RetryingStore target, String connector) {
+        StateFile state = StateFile.read(target, key(connector), FORMAT);
+        state.check(() -> {
             if (state.version() != null) {
-                StateJson.number(state.json(), ALL);
+                JsonTrees.number(state.json(), ALL);
             }
             for (JsonNode raises : state.json().path(PARTITIONS)) {
-                raises.fieldNames().forEachRemaining(partition -> StateJson.number(raises, partition));
+                raises.fieldNames().forEachRemaining(partition -> JsonTrees.number(raises, partition));
             }
-        } catch (IllegalArgumentException e) {
-            throw StateJson.damaged(target.pathOf(key(connector)), e.getMessage(), e);
-        }
+        });
         return state;
     }
 }

@@ -1,18 +1,20 @@
 package dev.landfall.commit;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.base.DeliveryException;
-import dev.landfall.destination.landing.LandingLayout;
-import dev.landfall.destination.landing.TableVersions;
+import dev.landfall.json.DocumentFormat;
+import dev.landfall.json.JsonTrees;
 import dev.landfall.stage.Mark;
 import dev.landfall.stage.schema.InferredSchema;
+import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.Origin;
 import dev.landfall.table.TableName;
-import java.util.ArrayList;
+import dev.landfall.table.TableSchema;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,74 +22,110 @@ import org.jspecify.annotations.Nullable;
 /**
  * One reading of a table's ledger, the only object on which tasks must agree. Edit a {@link #copy}, then {@link
  * #tryWrite} it: that succeeds only if nobody has written since this reading.
+ *
+ * <p>The public methods are all that a {@link Destination} may do with it.
  */
 public final class Ledger {
+    private static final DocumentFormat FORMAT = new DocumentFormat(1);
     private static final String EPOCH = "epoch";
     private static final String MARKS = "marks";
     private static final String PENDING = "pending";
-    private static final String VERSIONS = "versions";
-    private static final String NAMES = "names";
     private static final String INFERRED = "inferred";
-    private static final String SOURCES = "sources";
+    private static final Set<String> PROTOCOL_KEYS = Set.of(
+            DocumentFormat.VERSION_KEY,
+            StateFile.REVISION,
+            EPOCH,
+            MARKS,
+            PENDING,
+            INFERRED,
+            "schema",
+            "table",
+            "database");
 
-    private final RetryingStore target;
-    private final String key;
+    private final StateFile file;
     private final ObjectNode json;
-    private final @Nullable String version;
 
-    private Ledger(RetryingStore target, String key, ObjectNode json, @Nullable String version) {
-        this.target = target;
-        this.key = key;
-        this.json = json;
-        this.version = version;
+    private Ledger(StateFile file) {
+        this.file = file;
+        this.json = file.json();
     }
 
-    public static Ledger read(RetryingStore target, String tableFolder) {
-        String key = RetryingStore.STATE + "ledgers/" + tableFolder + ".json";
-        RetryingStore.State state = target.readState(key);
-        ObjectNode json = state.json();
-        if (state.version() == null) {
-            json.put("revision", 0).put(EPOCH, 0);
-            json.putObject(NAMES);
-            json.putObject(MARKS);
-            json.putArray(PENDING);
-            json.putArray(VERSIONS);
+    /** The schemas that a table has landed with, oldest first. */
+    public static List<TableSchema> schemasOf(RetryingStore target, Destination destination, TableName table) {
+        return destination.history(read(target, destination, table.folder())).schemas();
+    }
+
+    static Ledger read(RetryingStore target, Destination destination, String tableFolder) {
+        StateFile file = StateFile.read(target, ObjectKeys.STATE_FOLDER + "ledgers/" + tableFolder + ".json", FORMAT);
+        if (file.version() == null) {
+            // Format version 1 requires names and versions, which belong to the destination.
+            file.json().put(StateFile.REVISION, 0).put(EPOCH, 0).putObject("names");
+            file.json().putObject(MARKS);
+            file.json().putArray(PENDING);
+            file.json().putArray("versions");
         }
-        Ledger ledger = new Ledger(target, key, json, state.version());
-        try {
-            ledger.check();
-        } catch (IllegalArgumentException e) {
-            throw StateJson.damaged(target.pathOf(key), e.getMessage(), e);
-        }
+        Ledger ledger = new Ledger(file);
+        file.check(() -> ledger.check(destination));
         return ledger;
     }
 
     /** Reads every part once, so that damage is never taken for a table in which nothing has landed. */
-    private void check() {
-        StateJson.number(json, "revision");
-        StateJson.number(json, EPOCH);
-        if (!json.path(MARKS).isObject()
-                || !json.path(NAMES).isObject()
-                || !json.path(PENDING).isArray()
-                || !json.path(VERSIONS).isArray()) {
-            throw new IllegalArgumentException("its marks, names, pending batches or versions are missing");
-        }
-        json.path(MARKS).forEach(topics -> topics.forEach(partitions -> partitions.forEach(Mark::fromJson)));
-        json.path(NAMES).forEach(series -> StateJson.number(series, "last"));
-        pending();
-        versions();
+    private void check(Destination destination) {
+        JsonTrees.number(json, StateFile.REVISION);
+        JsonTrees.number(json, EPOCH);
+        require(MARKS, JsonNodeType.OBJECT)
+                .forEach(topics -> topics.forEach(partitions -> partitions.forEach(Mark::fromJson)));
+        require(PENDING, JsonNodeType.ARRAY).forEach(PendingBatch::fromJson);
         inferred();
+        destination.history(this);
+    }
+
+    private JsonNode require(String key, JsonNodeType type) {
+        if (json.path(key).getNodeType() != type) {
+            throw new IllegalArgumentException("its " + key + " part is missing");
+        }
+        return json.path(key);
+    }
+
+    /**
+     * One of the destination's own parts, to read or to edit in place.
+     *
+     * @throws IllegalArgumentException if the ledger has no such part of this type
+     */
+    public JsonNode ownPart(String key, JsonNodeType type) {
+        return require(requireOwn(key), type);
+    }
+
+    /** The same for a part that a ledger may lack. The result is then a missing node. */
+    public JsonNode ownPart(String key) {
+        return json.path(requireOwn(key));
+    }
+
+    public void putOwnPart(String key, JsonNode value) {
+        json.set(requireOwn(key), value);
+    }
+
+    private static String requireOwn(String key) {
+        if (PROTOCOL_KEYS.contains(key)) {
+            throw new IllegalStateException("A destination may not use the ledger's '" + key + "'");
+        }
+        return key;
+    }
+
+    /** In the order of their commits. */
+    public List<PendingBatch> pending() {
+        return json.path(PENDING).valueStream().map(PendingBatch::fromJson).toList();
     }
 
     Ledger copy() {
-        return new Ledger(target, key, json.deepCopy(), version);
+        return new Ledger(file.copy());
     }
 
     boolean tryWrite(Retrier.Tries tries) {
-        return target.tryReplace(key, version, json, tries);
+        return file.tryWrite(tries);
     }
 
-    public long epoch() {
+    long epoch() {
         return json.path(EPOCH).asLong();
     }
 
@@ -95,26 +133,21 @@ public final class Ledger {
         json.put(EPOCH, epoch() + 1);
     }
 
-    public @Nullable Mark mark(String connector, KafkaPartition source) {
-        JsonNode mark = json.path(MARKS).path(connector).path(source.topic()).get(Integer.toString(source.partition()));
+    @Nullable
+    Mark mark(String connector, KafkaPartition of) {
+        JsonNode mark = json.path(MARKS).path(connector).path(of.topic()).get(Integer.toString(of.partition()));
         return mark == null ? null : Mark.fromJson(mark);
     }
 
-    void putMark(String connector, KafkaPartition source, Mark mark) {
+    void putMark(String connector, KafkaPartition of, Mark mark) {
         mark.writeTo(json.withObjectProperty(MARKS)
                 .withObjectProperty(connector)
-                .withObjectProperty(source.topic())
-                .withObjectProperty(Integer.toString(source.partition())));
-    }
-
-    List<PendingBatch> pending() {
-        List<PendingBatch> batches = new ArrayList<>();
-        json.path(PENDING).forEach(entry -> batches.add(PendingBatch.fromJson(entry)));
-        return batches;
+                .withObjectProperty(of.topic())
+                .withObjectProperty(Integer.toString(of.partition())));
     }
 
     void addPending(PendingBatch batch) {
-        batch.writeTo(json.withArrayProperty(PENDING).addObject());
+        json.withArrayProperty(PENDING).addObject().put("path", batch.path()).set("files", batch.files());
     }
 
     void removePending(Set<String> paths) {
@@ -122,16 +155,7 @@ public final class Ledger {
                 .removeIf(entry -> paths.contains(entry.path("path").asText()));
     }
 
-    public TableVersions versions() {
-        return new TableVersions(json.withArrayProperty(VERSIONS));
-    }
-
-    /** The last name given out in each series of {@link LandingLayout}. */
-    ObjectNode names() {
-        return json.withObjectProperty(NAMES);
-    }
-
-    public InferredSchema inferred() {
+    InferredSchema inferred() {
         return json.has(INFERRED) ? InferredSchema.fromJson(json.get(INFERRED)) : InferredSchema.NOTHING;
     }
 
@@ -139,16 +163,7 @@ public final class Ledger {
         inferred.writeTo(json.withObjectProperty(INFERRED));
     }
 
-    /** The last two source tables whose changes landed, the later one last. */
-    public List<String> sources() {
-        return json.path(SOURCES).valueStream().map(JsonNode::asText).toList();
-    }
-
-    public void putSources(List<String> sources) {
-        sources.forEach(json.putArray(SOURCES)::add);
-    }
-
-    /** Binds the folder to a table and a source database, unless it is bound already to others. */
+    /** Binds the ledger to a table and a source database. Throws if it is bound to others already. */
     void claim(TableName table, Origin origin) {
         TableName owner = new TableName(
                 json.path("schema").asText(table.schema()), json.path("table").asText(table.table()));
@@ -157,13 +172,14 @@ public final class Ledger {
                     + table.folder() + ". Give one another name with table.schema, table.name or table.renames.");
         }
         json.put("schema", table.schema()).put("table", table.table());
-        if (origin.database().isEmpty()) {
+        if (origin.exclusiveDatabase().isEmpty()) {
             return;
         }
-        String database = json.path("database").asText(origin.database());
-        if (!database.equals(origin.database())) {
+        String database = json.path("database").asText(origin.exclusiveDatabase());
+        if (!database.equals(origin.exclusiveDatabase())) {
             throw new DeliveryException("The table " + table + " comes from two databases: " + database + " and "
-                    + origin.database() + ". Set table.schema=${db} (or ${server}, or ${schema}) to keep them apart,"
+                    + origin.exclusiveDatabase()
+                    + ". Set table.schema=${db} (or ${server}, or ${schema}) to keep them apart,"
                     + " or name the target in table.renames to merge them on purpose.");
         }
         json.put("database", database);

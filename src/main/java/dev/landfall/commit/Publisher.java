@@ -1,42 +1,38 @@
 package dev.landfall.commit;
 
-import dev.landfall.base.DeliveryException;
-import dev.landfall.destination.landing.PublishPlan;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.base.Backoff;
+import dev.landfall.json.DocumentFormat;
+import dev.landfall.json.JsonTrees;
+import dev.landfall.stage.StagedBatch;
 import dev.landfall.store.ObjectStore;
-import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
-import dev.landfall.store.StoreException;
-import dev.landfall.table.PathNames;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.util.HexFormat;
-import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Moves a committed batch from staging to its names. Anyone may do this, any number of times and at once: every step
- * is conditional, and the staged objects record how far it got. Published files are never relied on.
+ * Has the destination publish committed batches. A batch's <i>publish plan</i> is stored before its commit and deleted
+ * when it is published, so any task can tell from the plan alone whether work is left.
  */
-final class Publisher {
+record Publisher(RetryingStore target, Destination destination) {
     private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
-    private static final ObjectStore.Attributes DFM = new ObjectStore.Attributes("application/json", true);
+    private static final DocumentFormat FORMAT = new DocumentFormat(1);
+    private static final String PLAN_NAME = "manifest";
+    private static final ObjectStore.Attributes PLAN = new ObjectStore.Attributes("application/octet-stream", false);
     private static final long TAKE_OVER_AFTER_MILLIS = 10_000;
-    private static final long LONGEST_POLL_MILLIS = 500;
+    private static final Backoff POLLS = new Backoff(20, 500);
 
-    private final RetryingStore target;
-
-    Publisher(RetryingStore target) {
-        this.target = target;
+    void storePlan(StagedBatch batch) {
+        ObjectNode plan = FORMAT.create();
+        destination.describe(batch, plan);
+        byte[] content = JsonTrees.bytes(plan);
+        target.retrier().run(() -> target.store().createIfAbsent(batch.path() + PLAN_NAME, content, PLAN));
     }
 
     /** Leaves another task time to publish its own batch, since a takeover can bring back a file a loader removed. */
     void awaitOrPublish(PendingBatch batch) {
         long deadline = target.clock().nowMillis() + TAKE_OVER_AFTER_MILLIS;
-        for (long wait = 20; target.read(batch.path() + PublishPlan.NAME).isPresent(); wait *= 2) {
+        for (int polls = 0; target.read(batch.path() + PLAN_NAME).isPresent(); polls++) {
             if (target.clock().nowMillis() >= deadline) {
                 publish(batch);
                 LOG.info(
@@ -45,77 +41,15 @@ final class Publisher {
                         batch.path());
                 return;
             }
-            wait = Math.min(wait, LONGEST_POLL_MILLIS);
-            target.clock().sleep(wait);
+            target.clock().sleep(POLLS.millis(polls));
         }
     }
 
     void publish(PendingBatch batch) {
-        String key = batch.path() + PublishPlan.NAME;
-        Optional<ObjectStore.Versioned> stored = target.read(key);
-        if (stored.isEmpty()) {
-            return;
+        StateFile plan = StateFile.read(target, batch.path() + PLAN_NAME, FORMAT);
+        if (plan.version() != null) {
+            plan.check(() -> destination.publish(batch, plan.json()));
+            target.delete(plan.key());
         }
-        PublishPlan manifest;
-        try {
-            manifest = new PublishPlan(StateJson.parse(stored.get().content(), target.pathOf(key)), batch);
-        } catch (IllegalArgumentException e) {
-            throw StateJson.damaged(target.pathOf(key), e.getMessage(), e);
-        }
-        for (PublishPlan.Entry file : manifest.entries()) {
-            copyData(file, manifest.dataAttributes());
-            delete(file.stagedKey());
-            byte[] dfm = manifest.dfm(file);
-            if (dfm != null) {
-                createDfm(file.dfmKey(), dfm);
-            }
-        }
-        delete(key);
-    }
-
-    /** Staged data that is gone was copied: nothing else deletes it while its batch is pending. */
-    private void copyData(PublishPlan.Entry file, ObjectStore.Attributes attributes) {
-        Retrier.Tries tries = target.retrier().tries();
-        while (target.retrier().get(() -> target.store().copyIfAbsent(file.stagedKey(), file.dataKey(), attributes))
-                        == ObjectStore.CopyResult.TARGET_EXISTS
-                && !holds(file.dataKey(), file.sha256())) {
-            tries.pause();
-        }
-    }
-
-    private void createDfm(String key, byte[] dfm) {
-        Retrier.Tries tries = target.retrier().tries();
-        while (!target.retrier().get(() -> target.store().createIfAbsent(key, dfm, DFM))
-                && !holds(key, HexFormat.of().formatHex(PathNames.sha256(dfm)))) {
-            tries.pause();
-        }
-    }
-
-    /** False if a loader has taken the object away meanwhile; throws if it has other content. */
-    private boolean holds(String key, String sha256) {
-        Optional<String> found = target.retrier().get(() -> checksum(key));
-        if (found.isPresent() && !found.get().equals(sha256)) {
-            throw new DeliveryException(target.pathOf(key) + " exists with other content than the batch that was given"
-                    + " this name. Something else writes to the table's folder. Move that file away and restart the"
-                    + " task; nothing is lost.");
-        }
-        return found.isPresent();
-    }
-
-    private Optional<String> checksum(String key) {
-        try (InputStream content = target.store().open(key)) {
-            if (content == null) {
-                return Optional.empty();
-            }
-            MessageDigest digest = PathNames.newSha256();
-            new DigestInputStream(content, digest).transferTo(OutputStream.nullOutputStream());
-            return Optional.of(HexFormat.of().formatHex(digest.digest()));
-        } catch (IOException e) {
-            throw StoreException.retryable("Reading " + target.pathOf(key) + " broke off: " + e, e);
-        }
-    }
-
-    private void delete(String key) {
-        target.retrier().run(() -> target.store().delete(key));
     }
 }

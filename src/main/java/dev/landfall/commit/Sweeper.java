@@ -1,6 +1,7 @@
 package dev.landfall.commit;
 
 import dev.landfall.base.DeliveryException;
+import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
@@ -17,29 +18,32 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Clears what crashed tasks left in staging. Age only says when to look. What makes deleting safe is the epoch: once it
- * has risen no batch of an older one can commit, and those that did are published first.
+ * Clears what crashed tasks left in staging. A file's age only says when to look. What makes deleting safe is the
+ * epoch: the sweep raises it, so that no batch of an older epoch can commit, and publishes those that did commit before
+ * it deletes.
  *
- * <p>A sweep also makes a live task stage its batch again. So that a batch which takes longer than the age still lands,
- * the age doubles for a table that keeps needing sweeps. One thread at a time may sweep.
+ * <p>A sweep also makes a live task stage its batch again. A batch that takes longer than the age would then never
+ * land, so the age doubles for a table that keeps needing sweeps. One thread at a time may sweep.
  */
 public final class Sweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
     private static final Pattern STAGED_KEY =
-            Pattern.compile(Pattern.quote(RetryingStore.STAGING) + "([^/]+)/(\\d{1,18})/.*");
+            Pattern.compile(Pattern.quote(ObjectKeys.STAGING_FOLDER) + "([^/]+)/(\\d{1,18})/.*");
 
     private static final int MOST_DOUBLINGS = 16;
     private static final int QUIET_AGES = 4;
 
-    /** A table's sweeps with no quiet spell between them. */
+    /** A table's run of sweeps. It ends once the table has needed none for {@link #QUIET_AGES} times its age. */
     private record Streak(int doublings, long lastMillis) {}
 
     private final RetryingStore target;
+    private final Destination destination;
     private final long ageMillis;
     private final Map<String, Streak> streaks = new HashMap<>();
     private Map<String, ObjectStore.Entry> uploadsSeen = Map.of();
 
-    public Sweeper(RetryingStore target, long ageMillis) {
+    public Sweeper(RetryingStore target, Destination destination, long ageMillis) {
+        this.destination = destination;
         this.target = target;
         this.ageMillis = ageMillis;
     }
@@ -56,7 +60,7 @@ public final class Sweeper {
                 tables.add(key.group(1));
             }
         };
-        orWarn("staging", () -> target.retrier().run(() -> target.store().list(RetryingStore.STAGING, note)));
+        orWarn("staging", () -> target.list(ObjectKeys.STAGING_FOLDER, note));
         orWarn("uploads", () -> unfinishedUploads(now).forEach(note));
         tables.forEach(table -> orWarn(table, () -> sweep(table)));
     }
@@ -65,7 +69,7 @@ public final class Sweeper {
     private List<ObjectStore.Entry> unfinishedUploads(long now) {
         Map<String, ObjectStore.Entry> found = new HashMap<>();
         target.retrier()
-                .run(() -> target.store().listUnfinishedUploads(RetryingStore.STAGING, upload -> {
+                .run(() -> target.store().listUnfinishedUploads(ObjectKeys.STAGING_FOLDER, upload -> {
                     ObjectStore.Entry before = uploadsSeen.get(upload.key());
                     long since = Math.min(upload.modifiedMillis(), before == null ? now : before.modifiedMillis());
                     found.put(upload.key(), new ObjectStore.Entry(upload.key(), 0, since));
@@ -91,21 +95,20 @@ public final class Sweeper {
         Retrier.Tries tries = target.retrier().tries();
         Ledger ledger;
         do {
-            ledger = Ledger.read(target, table);
+            ledger = Ledger.read(target, destination, table);
             ledger.raiseEpoch();
         } while (!ledger.tryWrite(tries));
-        ledger.pending().forEach(new Publisher(target)::publish);
+        ledger.pending().forEach(new Publisher(target, destination)::publish);
 
-        String folder = RetryingStore.STAGING + table + "/";
+        String folder = ObjectKeys.STAGING_FOLDER + table + "/";
         long epoch = ledger.epoch();
         List<String> orphans = new ArrayList<>();
-        target.retrier()
-                .run(() -> target.store().list(folder, entry -> {
-                    if (epochOf(entry) < epoch) {
-                        orphans.add(entry.key());
-                    }
-                }));
-        orphans.forEach(key -> target.retrier().run(() -> target.store().delete(key)));
+        target.list(folder, entry -> {
+            if (epochOf(entry) < epoch) {
+                orphans.add(entry.key());
+            }
+        });
+        orphans.forEach(target::delete);
         Set<Long> epochsWithUploads = new TreeSet<>();
         target.retrier()
                 .run(() ->

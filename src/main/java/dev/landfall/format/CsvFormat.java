@@ -9,26 +9,28 @@ import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import java.nio.charset.StandardCharsets;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Delimited text. Text is always quoted and nothing else is, so empty text differs from null. */
-final class CsvFormat extends TextFormat {
+public final class CsvFormat extends TextFormat {
     private static final Pattern PLAIN_TITLE = Pattern.compile("\\w[\\w:.-]*");
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
 
     private final CsvOptions options;
+    private final Function<ColumnKind, String> typeNames;
     private final byte[] fieldDelimiter;
     private final byte[] recordDelimiter;
     private final byte[] nullValue;
     private final byte quote;
     private final byte escape;
 
-    CsvFormat(CsvOptions options, Compression compression) {
+    /** @param typeNames what the header calls each type, under {@link CsvOptions.Header#NAMES_AND_TYPES} */
+    public CsvFormat(CsvOptions options, Function<ColumnKind, String> typeNames, Compression compression) {
         super(".csv", "text/csv; charset=utf-8", 1.4, compression);
         this.options = options;
+        this.typeNames = typeNames;
         this.fieldDelimiter = options.fieldDelimiter().getBytes(StandardCharsets.UTF_8);
         this.recordDelimiter = options.recordDelimiter().getBytes(StandardCharsets.UTF_8);
         this.nullValue = options.nullValue().getBytes(StandardCharsets.UTF_8);
@@ -66,12 +68,12 @@ final class CsvFormat extends TextFormat {
         };
     }
 
-    /** Plain names go without quotes, as in Qlik's files. */
+    /** A plain name has no quotes, since some loaders compare the header as text. */
     private void writeTitle(Field column, BinaryWriter out) {
         String title = column.name();
         if (options.header() == CsvOptions.Header.NAMES_AND_TYPES) {
             ColumnType type = column.type();
-            title += ":" + type.kind().dfmName()
+            title += ":" + typeNames.apply(type.kind())
                     + (type.kind() == ColumnKind.DECIMAL ? "(" + type.size() + "," + type.scale() + ")" : "");
         }
         String special = options.fieldDelimiter() + options.recordDelimiter() + options.quote() + options.escape();
@@ -126,17 +128,7 @@ final class CsvFormat extends TextFormat {
         out.writeByte(quote);
     }
 
-    @Override
-    public Map<String, Object> dfmFormatInfo() {
-        Map<String, Object> delimited = new LinkedHashMap<>();
-        delimited.put("fieldDelimiter", options.fieldDelimiter());
-        delimited.put("recordDelimiter", options.recordDelimiter());
-        delimited.put("nullValue", options.nullValue());
-        delimited.put("quoteChar", String.valueOf(options.quote()));
-        delimited.put("escapeChar", String.valueOf(options.escape()));
-        Map<String, Object> info = new LinkedHashMap<>();
-        info.put("format", "delimited");
-        info.put("options", delimited);
-        return info;
+    public CsvOptions options() {
+        return options;
     }
 }

@@ -5,7 +5,6 @@ import dev.landfall.table.Field;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Map;
 
 /** A kind of data file, with its settings. Thread-safe. */
 public interface FileFormat {
@@ -14,7 +13,7 @@ public interface FileFormat {
     interface Writer extends AutoCloseable {
         void write(BinaryReader row) throws IOException;
 
-        /** A size that the file is sure to reach. */
+        /** The bytes so far. The finished file has at least this many. */
         long size();
 
         /** Completes the file and leaves its stream open. */
@@ -32,9 +31,6 @@ public interface FileFormat {
 
     String contentType();
 
-    /** The {@code formatInfo} of a .dfm. */
-    Map<String, Object> dfmFormatInfo();
-
-    /** Stored bytes for each byte of rows, to go by until a table's first file is measured. */
+    /** A guess at the stored bytes for each byte of rows. It sizes a table's files until one has been measured. */
     double typicalRatio();
 }

@@ -1,34 +1,18 @@
 package dev.landfall.input;
 
-import dev.landfall.destination.landing.HeaderColumn;
-import dev.landfall.input.debezium.UnavailablePlaceholder;
-import dev.landfall.input.mapping.TypeOptions;
 import dev.landfall.input.partition.Partitioning;
-import dev.landfall.input.routing.TableSettings;
-import dev.landfall.table.KafkaColumn;
-import java.util.List;
+import dev.landfall.input.routing.RoutingOptions;
 
 /**
  * The settings that decide how records become rows.
  *
+ * @param beforeImage whether the row before an update lands too
  * @param unavailableAsNull whether a change's placeholder for an unchanged value lands as null
  */
 public record InputOptions(
-        Input input,
-        boolean parseJson,
-        TableSettings tables,
-        TypeOptions types,
+        ChangeProducer producer,
+        RoutingOptions routing,
         Partitioning partitioning,
+        boolean parseJson,
         boolean beforeImage,
-        UnavailablePlaceholder unavailable,
-        boolean unavailableAsNull,
-        List<HeaderColumn> headerColumns,
-        List<KafkaColumn> kafkaColumns) {
-
-    public enum Input {
-        AUTO,
-        RECORDS,
-        DEBEZIUM,
-        DEBEZIUM_FLAT
-    }
-}
+        boolean unavailableAsNull) {}

@@ -2,12 +2,14 @@ package dev.landfall.input;
 
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.input.mapping.CopyContext;
 import dev.landfall.input.routing.RecordKeys;
 import dev.landfall.input.routing.TableRoute;
 import dev.landfall.row.Change;
 import dev.landfall.row.Row;
 import dev.landfall.row.RowShape;
-import dev.landfall.row.value.SchemalessValues;
+import dev.landfall.row.TypedRow;
+import dev.landfall.row.value.JsonPrinter;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.RecordRows;
 import dev.landfall.table.KafkaColumn;
@@ -17,82 +19,79 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Writes checked rows as they are spooled: what the change stream says, the columns, and those from Kafka. */
-public final class RowWriter {
+/**
+ * Writes an event's rows as the spool holds them: the {@link Change} if any, the row's columns, and those from Kafka.
+ */
+final class RowWriter {
+    /** What one of an event's rows does. See {@link Change}. */
+    private record Effect(Operation operation, BitSet mask, boolean wholeRow) {}
+
     private final InputOptions options;
-    private final RecordRows rows;
     private final RecordKeys keys;
+    private final RecordRows rows = new RecordRows();
     private final LongAdder valuesCut = new LongAdder();
 
-    RowWriter(InputOptions options, RecordRows rows, RecordKeys keys) {
+    RowWriter(InputOptions options, RecordKeys keys) {
         this.options = options;
-        this.rows = rows;
         this.keys = keys;
     }
 
-    void plain(SinkRecord record, TableRoute binding, Row row) {
-        BinaryWriter out = begin(record, binding, RowShape.Role.PLAIN, row, false);
-        row.write(false, null, out);
-        writeKafkaColumns(record, out);
+    /** The result is valid until the next call. */
+    RecordRows write(SinkRecord record, ChangeEvent event) {
+        rows.clear();
+        if (event.metadata() == null) {
+            Batch.Slot slot = slot(record, event.route(), RowShape.Role.PLAIN, event.row(), false);
+            finishRow(record, slot.shape(), event.row(), null, rows.add(slot));
+        } else {
+            writeChange(record, event, event.metadata());
+        }
+        CopyContext.requireRowSize(rows.byteCount());
+        return rows;
     }
 
-    /**
-     * @param before the row before an update, if the source gives it
-     * @param deletedKey see {@link Change}
-     */
-    public void change(
-            SinkRecord record,
-            TableRoute binding,
-            ChangeMetadata event,
-            Row row,
-            @Nullable Row before,
-            long deletedKey,
-            boolean tombstone) {
-        if (event.operation() == Operation.DELETE) {
-            requireKey(binding, row);
+    private void writeChange(SinkRecord record, ChangeEvent event, ChangeMetadata metadata) {
+        Operation operation = metadata.operation();
+        Row row = event.row();
+        if (operation == Operation.DELETE) {
+            requireKey(event.route(), row);
         }
-        if (before != null && options.beforeImage()) {
-            write(record, binding, event, Operation.BEFOREIMAGE, before, new BitSet(), false, 0, false);
+        if (event.before() != null && options.beforeImage()) {
+            writeChangeRow(record, event, event.before(), new Effect(Operation.BEFOREIMAGE, new BitSet(), false));
         }
-        Operation operation = event.operation();
         BitSet mask = new BitSet();
         boolean wholeRow = false;
-        if (operation == Operation.UPDATE && before != null) {
-            markChanged(row, before, mask);
-        } else if (operation != Operation.TRUNCATE && !event.snapshot()) {
-            wholeRow = operation != Operation.DELETE || !markKey(row, binding.rowKey, mask);
+        if (operation == Operation.UPDATE && event.before() != null) {
+            markChanged(row, event.before(), mask);
+        } else if (operation != Operation.TRUNCATE && !metadata.snapshot()) {
+            wholeRow =
+                    operation != Operation.DELETE || !markKey(row, event.route().rowKey(), mask);
             if (wholeRow) {
                 mask.set(0, row.count());
             }
         }
-        write(record, binding, event, operation, row, mask, wholeRow && !tombstone, deletedKey, tombstone);
+        RowShape shape =
+                writeChangeRow(record, event, row, new Effect(operation, mask, wholeRow && !event.tombstone()));
         if (!operation.isPartial()) {
-            binding.noteColumns(row);
+            event.route().noteColumns(shape, row);
         }
     }
 
     /** A key that the settings name may be one that a delete does not carry. */
-    private static void requireKey(TableRoute binding, Row row) {
-        List<String> key = binding.rowKey;
-        boolean lacksKey = binding.keyConfigured
+    private static void requireKey(TableRoute route, Row row) {
+        List<String> key = route.rowKey();
+        boolean lacksKey = route.isKeyConfigured()
                 && !key.isEmpty()
-                && (key.stream().anyMatch(name -> row.indexOf(name, 0) < 0)
+                && (key.stream().anyMatch(name -> row.indexOf(name) < 0)
                         || key.stream().allMatch(row::isNull));
         if (lacksKey || row.count() == 0) {
-            throw namesNoRow(binding);
+            throw route.deleteNamesNoRow();
         }
-    }
-
-    public static BadValueException namesNoRow(TableRoute binding) {
-        return new BadValueException(
-                "the delete names no row, since it does not carry the key " + binding.rowKey + " of table "
-                        + binding.target
-                        + "; set table.primary.key to the fields of the record's key, or let the source send whole deleted rows");
     }
 
     private static void markChanged(Row after, Row before, BitSet mask) {
@@ -107,7 +106,7 @@ public final class RowWriter {
     /** False if the row has no whole key. */
     private static boolean markKey(Row row, List<String> key, BitSet mask) {
         for (String name : key) {
-            int column = row.indexOf(name, 0);
+            int column = row.indexOf(name);
             if (column < 0) {
                 return false;
             }
@@ -116,67 +115,58 @@ public final class RowWriter {
         return !key.isEmpty();
     }
 
-    private void write(
-            SinkRecord record,
-            TableRoute binding,
-            ChangeMetadata event,
-            Operation operation,
-            Row row,
-            BitSet mask,
-            boolean wholeRow,
-            long deletedKey,
-            boolean tombstone) {
+    private RowShape writeChangeRow(SinkRecord record, ChangeEvent event, Row row, Effect effect) {
+        ChangeMetadata metadata = Objects.requireNonNull(event.metadata());
         BitSet placeholders = null;
         List<String> unavailable = List.of();
-        for (int column = 0; column < row.count() && !event.snapshot(); column++) {
-            if (options.unavailable().isIn(row, column)) {
+        for (int column = 0; column < row.count() && !metadata.snapshot(); column++) {
+            if (options.producer().isUnavailable(row, column)) {
                 if (placeholders == null) {
                     placeholders = new BitSet();
                     unavailable = new ArrayList<>();
                 }
                 placeholders.set(column);
                 unavailable.add(row.field(column).name());
-                mask.clear(column);
+                effect.mask().clear(column);
             }
         }
-
-        BinaryWriter out = begin(
-                record,
-                binding,
-                event.snapshot() ? RowShape.Role.SNAPSHOT : RowShape.Role.CHANGE,
-                row,
-                operation.isPartial());
+        RowShape.Role role = metadata.snapshot() ? RowShape.Role.SNAPSHOT : RowShape.Role.CHANGE;
+        Batch.Slot slot =
+                slot(record, event.route(), role, row, effect.operation().isPartial());
+        BinaryWriter out = rows.add(slot);
         new Change(
-                        operation,
-                        event.commitMicros(),
-                        event.position(),
-                        event.transaction(),
-                        mask,
-                        wholeRow,
+                        effect.operation(),
+                        metadata.commitMicros(),
+                        metadata.position(),
+                        metadata.transaction(),
+                        effect.mask(),
+                        effect.wholeRow(),
                         unavailable,
-                        event.lastSnapshotRow(),
-                        deletedKey,
-                        tombstone)
+                        metadata.lastSnapshotRow(),
+                        event.deletedKey(),
+                        event.tombstone())
                 .write(out);
-        row.write(!event.snapshot(), options.unavailableAsNull() ? placeholders : null, out);
-        writeKafkaColumns(record, out);
+        finishRow(record, slot.shape(), row, options.unavailableAsNull() ? placeholders : null, out);
+        return slot.shape();
     }
 
-    private BinaryWriter begin(SinkRecord record, TableRoute binding, RowShape.Role role, Row row, boolean partial) {
-        Batch.Slot slot = binding.slot(role, row, options.partitioning().folders(row, record, partial));
-        if (row.valuesCut() > 0) {
-            valuesCut.add(row.valuesCut());
+    private Batch.Slot slot(SinkRecord record, TableRoute route, RowShape.Role role, Row row, boolean partial) {
+        Batch.Slot slot = route.slot(role, row, options.partitioning().partitionOf(row, record, partial));
+        if (row instanceof TypedRow typed && typed.valuesCut() > 0) {
+            valuesCut.add(typed.valuesCut());
         }
-        return rows.add(slot);
+        return slot;
     }
 
     long valuesCut() {
         return valuesCut.sum();
     }
 
-    private void writeKafkaColumns(SinkRecord record, BinaryWriter out) {
-        for (int i = 0; i < options.kafkaColumns().size(); i++) {
-            KafkaColumn column = options.kafkaColumns().get(i);
+    private void finishRow(SinkRecord record, RowShape shape, Row row, @Nullable BitSet nulled, BinaryWriter out) {
+        shape.encoding().write(row, nulled, out);
+        List<KafkaColumn> kafkaColumns = options.routing().kafkaColumns();
+        for (int i = 0; i < kafkaColumns.size(); i++) {
+            KafkaColumn column = kafkaColumns.get(i);
             try {
                 writeKafkaColumn(column, record, out);
             } catch (BadValueException e) {
@@ -216,8 +206,6 @@ public final class RowWriter {
             entry.put("value", header.value());
             headers.add(entry);
         }
-        BinaryWriter json = new BinaryWriter();
-        SchemalessValues.writeJson(headers, json, 0);
-        out.writeBytes(json.array(), 0, json.size());
+        out.writeString(JsonPrinter.text(headers));
     }
 }

@@ -2,22 +2,22 @@ package dev.landfall.row;
 
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
-import dev.landfall.spool.Batch;
 import dev.landfall.table.Operation;
+import dev.landfall.table.Timestamps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a change stream says about one row, spooled before the row's columns.
+ * What a change stream says about one row. In the spool it precedes the row's columns.
  *
- * @param commitMicros the source's commit time, else the Kafka timestamp, else {@link Batch#NO_TIME}
- * @param mask the row's own columns that count
- * @param wholeRow whether columns that the row lacks count too
+ * @param commitMicros the source's commit time, else the Kafka timestamp, else {@link Timestamps#NONE}
+ * @param mask the columns of this row that the change set: all for an insert, the key for a delete
+ * @param wholeRow whether the change also set, to null, the file's columns that this row lacks
  * @param unavailable the columns that held the source's placeholder for an unchanged value
  * @param deletedKey for a delete of a flat stream a digest of its key, else 0
- * @param tombstone a null value, which is no second delete right after a delete of its key
+ * @param tombstone whether the record's value was null. Right after a delete of the same key, it lands no row
  */
 public record Change(
         Operation operation,
@@ -33,7 +33,7 @@ public record Change(
     private static final Operation[] OPERATIONS = Operation.values();
 
     public long commitMillis() {
-        return commitMicros == Batch.NO_TIME ? Batch.NO_TIME : Math.floorDiv(commitMicros, 1000);
+        return commitMicros == Timestamps.NONE ? Timestamps.NONE : Math.floorDiv(commitMicros, 1000);
     }
 
     public void write(BinaryWriter out) {

@@ -1,39 +1,28 @@
 package dev.landfall.row;
 
-import dev.landfall.table.ColumnType;
 import dev.landfall.table.Origin;
 import dev.landfall.table.TableSchema;
 
 /**
- * How to read a spooled row, and which file it belongs in.
+ * What the spooled rows of one source table, role and schema have in common.
  *
- * @param structure for a {@link Form#LOOSE} row only its key, and for a {@link Form#KEY_ONLY} row the columns it has
- * @param keyUnknown the record had no key, which does not show that its table has none
- * @param bytesAreText whether the bytes of a {@link Form#KEY_ONLY} row are the UTF-8 of its columns' values
+ * @param keyUnknown the record had no key, which does not prove that its table has none
  */
-public record RowShape(
-        Origin origin, Role role, Form form, TableSchema structure, boolean keyUnknown, boolean bytesAreText) {
+public record RowShape(Origin origin, Role role, RowEncoding encoding, boolean keyUnknown) {
     public enum Role {
+        /** A record that is not part of a change stream. */
         PLAIN,
-        /** The full load of a change stream. The row starts with a {@link Change}. */
+        /** A row of a change stream's full load. In the spool a {@link Change} precedes its columns. */
         SNAPSHOT,
-        /** The row starts with a {@link Change}, and all its columns are encoded as nullable. */
+        /** An insert, update, delete or truncate. In the spool a {@link Change} precedes its columns. */
         CHANGE
     }
 
-    public enum Form {
-        TYPED,
-        /** Typed, but its schema is the record's own and not its table's, so the table's columns are inferred. */
-        DOCUMENT,
-        /** A delete that has its key and no row, and borrows the structure of the rows around it. */
-        KEY_ONLY,
-        /** Named values, as {@link SchemalessEncoding} writes them, whose columns are inferred. */
-        LOOSE
+    public TableSchema schema() {
+        return encoding.schema();
     }
 
-    /** The type in which a row that is not loose encodes one of its columns. */
-    public ColumnType encodedType(int column) {
-        ColumnType type = structure.columns().get(column).type();
-        return role == Role.CHANGE ? type.orNull() : type;
+    public boolean isKeyOnly() {
+        return encoding instanceof KeyOnlyEncoding;
     }
 }

@@ -8,7 +8,7 @@ import dev.landfall.sink.config.Validation;
 import dev.landfall.sink.runtime.Environment;
 import dev.landfall.sink.runtime.WorkerEnvironment;
 import dev.landfall.store.ConditionalWriteProbe;
-import dev.landfall.store.Retrier;
+import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.store.s3.S3Settings;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ import org.apache.kafka.connect.sink.SinkConnector;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lands records in S3 or a folder as CSV, JSON or Parquet, each exactly once, with a .dfm for each file. */
+/** Lands records in S3 or a folder as CSV, JSON or Parquet, each exactly once. */
 public final class LandfallSinkConnector extends SinkConnector {
     static final String VERSION =
             Objects.requireNonNullElse(LandfallSinkConnector.class.getPackage().getImplementationVersion(), "unknown");
@@ -36,7 +36,7 @@ public final class LandfallSinkConnector extends SinkConnector {
     private static final Logger LOG = LoggerFactory.getLogger(LandfallSinkConnector.class);
 
     private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
-    private static final String PROBES = RetryingStore.STATE + "probes/";
+    private static final String PROBES = ObjectKeys.STATE_FOLDER + "probes/";
 
     /** Somebody is waiting for the answer to a REST request. */
     private static final long ALTER_TIMEOUT_MILLIS = 20_000;
@@ -151,8 +151,7 @@ public final class LandfallSinkConnector extends SinkConnector {
     private void withTarget(SinkConfig config, long outageTimeoutMillis, Consumer<RetryingStore> action) {
         Environment environment = environments.apply(config);
         try {
-            action.accept(
-                    new RetryingStore(environment.store(), new Retrier(environment, outageTimeoutMillis), environment));
+            action.accept(RetryingStore.of(environment.store(), environment, outageTimeoutMillis));
         } finally {
             environment.stop();
         }

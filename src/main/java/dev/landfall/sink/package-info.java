@@ -1,5 +1,3 @@
-/** The sink connector, its task, settings and batching. */
-@NullMarked
+/** The two classes that Connect loads. They only adapt {@code sink.config} and {@code sink.runtime} to its API. */
+@org.jspecify.annotations.NullMarked
 package dev.landfall.sink;
-
-import org.jspecify.annotations.NullMarked;

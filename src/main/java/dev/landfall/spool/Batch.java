@@ -3,6 +3,7 @@ package dev.landfall.spool;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.RowShape;
 import dev.landfall.table.KafkaPartition;
+import dev.landfall.table.Partition;
 import dev.landfall.table.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,11 +17,9 @@ import org.jspecify.annotations.Nullable;
  * longer changes, and one background thread reads it.
  */
 public final class Batch {
-    /** Stands for a missing timestamp, and sorts before every real one. */
-    public static final long NO_TIME = Long.MIN_VALUE;
 
-    /** Rows that may share a file: one shape in one partition folder, which is empty or ends in a slash. */
-    public record Slot(RowShape shape, String partition) {}
+    /** Rows that are sure to share a file: those of one shape in one partition of the table. */
+    public record Slot(RowShape shape, Partition partition) {}
 
     private static final class Tally {
         final int index;
@@ -32,13 +31,13 @@ public final class Batch {
         }
     }
 
-    private static final class Held {
-        final KafkaPartition source;
+    private static final class HeldOffset {
+        final KafkaPartition kafkaPartition;
         final int index;
         long lowestOffset = Long.MAX_VALUE;
 
-        Held(KafkaPartition source, int index) {
-            this.source = source;
+        HeldOffset(KafkaPartition kafkaPartition, int index) {
+            this.kafkaPartition = kafkaPartition;
             this.index = index;
         }
     }
@@ -46,13 +45,15 @@ public final class Batch {
     private final TableName table;
     private final Spool spool;
     private final long openedMillis;
-    private final List<KafkaPartition> sources = new ArrayList<>();
-    private final Map<KafkaPartition, Held> held = new HashMap<>();
+    private final List<KafkaPartition> kafkaPartitions = new ArrayList<>();
+    private final Map<KafkaPartition, HeldOffset> held = new HashMap<>();
     private final List<Slot> slots = new ArrayList<>();
     private final Map<Slot, Tally> tallies = new HashMap<>();
     private final BinaryWriter head = new BinaryWriter(64);
-    private @Nullable Held lastHeld;
+
+    /** Hashing a slot is slow. Remembering the last one saves 50 to 100 ns a record in PipelineBenchmark. */
     private @Nullable Slot lastSlot;
+
     private Tally lastTally = new Tally(-1);
     private long rowCount;
     private long byteCount;
@@ -67,8 +68,8 @@ public final class Batch {
     }
 
     /** Adds all the rows of one record. */
-    public void add(KafkaPartition source, long offset, long timestamp, RecordRows rows) {
-        Held from = heldOf(source);
+    public void add(KafkaPartition kafkaPartition, long offset, long timestamp, RecordRows rows) {
+        HeldOffset from = heldOf(kafkaPartition);
         from.lowestOffset = Math.min(from.lowestOffset, offset);
         for (int row = 0; row < rows.count(); row++) {
             Tally tally = tallyOf(rows.slot(row));
@@ -85,16 +86,12 @@ public final class Batch {
         }
     }
 
-    private Held heldOf(KafkaPartition source) {
-        Held found = lastHeld;
-        if (found == null || found.source != source) {
-            found = held.get(source);
-            if (found == null) {
-                found = new Held(source, sources.size());
-                held.put(source, found);
-                sources.add(source);
-            }
-            lastHeld = found;
+    private HeldOffset heldOf(KafkaPartition kafkaPartition) {
+        HeldOffset found = held.get(kafkaPartition);
+        if (found == null) {
+            found = new HeldOffset(kafkaPartition, kafkaPartitions.size());
+            held.put(kafkaPartition, found);
+            kafkaPartitions.add(kafkaPartition);
         }
         return found;
     }
@@ -118,7 +115,7 @@ public final class Batch {
     }
 
     public void forEachLowestOffset(ObjLongConsumer<KafkaPartition> visitor) {
-        held.values().forEach(each -> visitor.accept(each.source, each.lowestOffset));
+        held.values().forEach(each -> visitor.accept(each.kafkaPartition, each.lowestOffset));
     }
 
     public TableName table() {
@@ -133,20 +130,20 @@ public final class Batch {
         return openedMillis;
     }
 
-    public List<KafkaPartition> sources() {
-        return sources;
+    public List<KafkaPartition> kafkaPartitions() {
+        return kafkaPartitions;
     }
 
     public List<Slot> slots() {
         return slots;
     }
 
-    public long rowCount() {
+    long rowCount() {
         return rowCount;
     }
 
     /** The bytes of the rows alone, without their offsets and timestamps. */
-    public long byteCount() {
+    long byteCount() {
         return byteCount;
     }
 

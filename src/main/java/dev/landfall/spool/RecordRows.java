@@ -25,7 +25,7 @@ public final class RecordRows {
         return bytes;
     }
 
-    public int count() {
+    int count() {
         return slots.size();
     }
 

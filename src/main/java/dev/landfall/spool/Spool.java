@@ -1,11 +1,9 @@
 package dev.landfall.spool;
 
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.base.bytes.LittleEndian;
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * file open, so a task can have thousands. Only {@link #openReader} may be called from outside the task's thread.
  */
 public final class Spool {
-    static final VarHandle LENGTHS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
     private static final int SMALLEST_CHUNK = 1 << 10;
 
@@ -54,7 +51,7 @@ public final class Spool {
         if (chunk == null || frame > chunk.bytes.length - chunk.used) {
             chunk = addChunk(frame);
         }
-        LENGTHS.set(chunk.bytes, chunk.used, frame - Integer.BYTES);
+        LittleEndian.INTS.set(chunk.bytes, chunk.used, frame - Integer.BYTES);
         System.arraycopy(head.array(), 0, chunk.bytes, chunk.used + Integer.BYTES, head.size());
         System.arraycopy(body, from, chunk.bytes, chunk.used + frame - length, length);
         chunk.used += frame;

@@ -1,6 +1,7 @@
 package dev.landfall.spool;
 
 import dev.landfall.base.bytes.BinaryReader;
+import dev.landfall.base.bytes.LittleEndian;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -58,7 +59,7 @@ final class SpoolReader implements AutoCloseable {
         if (frame < windowStart || frame + Integer.BYTES > windowEnd) {
             load(frame, readAhead);
         }
-        int length = Integer.BYTES + (int) Spool.LENGTHS.get(window, (int) (frame - windowStart));
+        int length = Integer.BYTES + (int) LittleEndian.INTS.get(window, (int) (frame - windowStart));
         if (frame + length > windowEnd) {
             load(frame, Math.max(readAhead, length));
         }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The memory and disk that one task's spools share. For the task's thread alone, but for the two gauges. */
+/** The memory and disk that one task's spools share. Other threads may call only the two methods that give sizes. */
 public final class SpoolSpace implements AutoCloseable {
     static final int FULL_CHUNK_BYTES = 1 << 18;
 
@@ -61,14 +61,14 @@ public final class SpoolSpace implements AutoCloseable {
     }
 
     private void spill() {
-        record Candidate(Spool spool, long bytes) {}
+        record SpillCandidate(Spool spool, long bytes) {}
         try {
             long room = Math.min(diskBudget - diskBytes, SpoolFolder.freeBytes(parent) - DISK_RESERVE_BYTES);
-            List<Candidate> largestFirst = spools.stream()
-                    .map(spool -> new Candidate(spool, spool.spillableBytes()))
-                    .sorted(Comparator.comparingLong(Candidate::bytes).reversed())
+            List<SpillCandidate> largestFirst = spools.stream()
+                    .map(spool -> new SpillCandidate(spool, spool.spillableBytes()))
+                    .sorted(Comparator.comparingLong(SpillCandidate::bytes).reversed())
                     .toList();
-            for (Candidate candidate : largestFirst) {
+            for (SpillCandidate candidate : largestFirst) {
                 if (memoryBytes > memoryBudget / 2 && candidate.bytes() <= room) {
                     candidate.spool().spill();
                     room -= candidate.bytes();
@@ -98,7 +98,7 @@ public final class SpoolSpace implements AutoCloseable {
         return new byte[capacity];
     }
 
-    /** Full chunks are kept for reuse: they live long enough for the collector to copy each new one several times. */
+    /** Full chunks are reused, since a new one would live long enough for the garbage collector to copy it often. */
     void free(byte[] chunk) {
         memoryBytes -= chunk.length;
         if (chunk.length == FULL_CHUNK_BYTES) {

@@ -4,6 +4,7 @@ import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.Change;
 import dev.landfall.row.RowShape;
+import dev.landfall.table.KafkaPartition;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over the rows of a batch, in the order in which they came. */
@@ -11,7 +12,7 @@ public final class SpooledRow implements AutoCloseable {
     private final Batch batch;
     private final SpoolReader reader;
     private final BinaryReader columns = new BinaryReader();
-    private int source;
+    private int kafkaPartition;
     private long offset;
     private long timestamp;
     private int slot;
@@ -24,8 +25,10 @@ public final class SpooledRow implements AutoCloseable {
         this.reader = batch.spool().openReader();
     }
 
-    static void writeHead(int source, long offset, long timestamp, int slot, boolean firstOfRecord, BinaryWriter out) {
-        out.writeLong(source);
+    static void writeHead(
+            int kafkaPartition, long offset, long timestamp, int slot, boolean firstOfRecord, BinaryWriter out) {
+        out.writeLong(kafkaPartition);
+        // An update with a before-image has two rows. The second has the complement of its slot.
         out.writeLong(firstOfRecord ? slot : ~slot);
         out.writeLittleEndianLong(offset);
         out.writeLittleEndianLong(timestamp);
@@ -39,14 +42,14 @@ public final class SpooledRow implements AutoCloseable {
         return true;
     }
 
-    /** Moves to the row that had this {@link #address}. A cursor is moved by this or by {@link #next}, not both. */
+    /** Moves to the row that had this {@link #address}. Do not mix this with {@link #next} on one cursor. */
     public void moveTo(long address) {
         reader.readAt(address, columns);
         readHead();
     }
 
     private void readHead() {
-        source = columns.readInt();
+        kafkaPartition = columns.readInt();
         int slotOrComplement = columns.readInt();
         firstOfRecord = slotOrComplement >= 0;
         slot = firstOfRecord ? slotOrComplement : ~slotOrComplement;
@@ -60,16 +63,16 @@ public final class SpooledRow implements AutoCloseable {
         return reader.address();
     }
 
-    /** An index into {@link Batch#sources}. */
-    public int source() {
-        return source;
+    /** An index into {@link Batch#kafkaPartitions}. */
+    public int kafkaPartitionIndex() {
+        return kafkaPartition;
     }
 
     public long offset() {
         return offset;
     }
 
-    /** The Kafka timestamp, or {@link Batch#NO_TIME}. */
+    /** The Kafka timestamp, or {@link Timestamps#NONE}. */
     public long timestamp() {
         return timestamp;
     }
@@ -86,6 +89,10 @@ public final class SpooledRow implements AutoCloseable {
 
     public RowShape shape() {
         return batch.slots().get(slot).shape();
+    }
+
+    public KafkaPartition kafkaPartition() {
+        return batch.kafkaPartitions().get(kafkaPartition);
     }
 
     public boolean isFirstOfRecord() {

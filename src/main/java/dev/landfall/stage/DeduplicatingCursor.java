@@ -1,27 +1,26 @@
 package dev.landfall.stage;
 
 import dev.landfall.base.DeliveryException;
-import dev.landfall.commit.CommitResult;
-import dev.landfall.commit.ConnectorState;
-import dev.landfall.commit.Ledger;
-import dev.landfall.destination.landing.LandingOptions;
 import dev.landfall.row.Change;
 import dev.landfall.row.RowShape;
 import dev.landfall.spool.Batch;
+import dev.landfall.spool.RowCursor;
 import dev.landfall.spool.SpooledRow;
 import dev.landfall.table.KafkaPartition;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
- * One walk over a batch that passes over the records which have landed already. This is the only place where repeats
- * are removed, whatever caused them. Walks over one batch and one ledger give the same rows.
+ * One pass over a batch that skips the records which have landed already. This is the only place where repeats are
+ * dropped, whatever caused them. Passes over one batch from the same marks give the same rows.
  */
-public final class DeduplicatingCursor implements AutoCloseable {
+final class DeduplicatingCursor implements RowCursor {
 
-    /** A mark that rises as the walk goes, so that repeats within the batch are dropped too. */
+    /** A mark that rises as the pass goes, so that repeats within the batch are dropped too. */
     private static final class RunningMark {
-        final KafkaPartition source;
+        final KafkaPartition kafkaPartition;
         final Mark stored;
         long offset;
         long timestamp;
@@ -29,8 +28,8 @@ public final class DeduplicatingCursor implements AutoCloseable {
         long changeMillis;
         long deletedKey;
 
-        RunningMark(KafkaPartition source, Mark stored) {
-            this.source = source;
+        RunningMark(KafkaPartition kafkaPartition, Mark stored) {
+            this.kafkaPartition = kafkaPartition;
             this.stored = stored;
             offset = stored.offset();
             timestamp = stored.timestamp();
@@ -49,32 +48,20 @@ public final class DeduplicatingCursor implements AutoCloseable {
     private long repeats;
     private long redundantTombstones;
 
-    DeduplicatingCursor(Batch batch, Ledger ledger, LandingOptions options) {
+    DeduplicatingCursor(Batch batch, List<Mark> stored, boolean checkTopic) {
         this.batch = batch;
-        this.checkTopic = options.checkTopicRecreation();
-        this.marks = batch.sources().stream()
-                .map(source -> new RunningMark(source, startingMark(ledger, options.connector(), source)))
+        this.checkTopic = checkTopic;
+        this.marks = IntStream.range(0, stored.size())
+                .mapToObj(i -> new RunningMark(batch.kafkaPartitions().get(i), stored.get(i)))
                 .toArray(RunningMark[]::new);
         this.row = new SpooledRow(batch);
     }
 
-    private static Mark startingMark(Ledger ledger, String connector, KafkaPartition source) {
-        Mark mark = ledger.mark(connector, source);
-        if (mark != null && mark.generation() > source.generation()) {
-            throw new DeliveryException("The ledger has " + source + " in generation " + mark.generation()
-                    + ", but this task reads it in generation " + source.generation() + ". If the offsets were just"
-                    + " altered, restart the task. Otherwise " + ConnectorState.key(connector) + " was lost or rolled"
-                    + " back: restore it, or reset the connector's offsets until the generation is above the"
-                    + " ledger's, which lands the topic again.");
-        }
-        return mark != null && mark.generation() == source.generation() ? mark : Mark.start(source.generation());
-    }
-
-    /** Moves {@link #row} to the next row that is to land. */
+    @Override
     public boolean next() {
         while (row.next()) {
             if (row.isFirstOfRecord()) {
-                keepRecord = accept(marks[row.source()]);
+                keepRecord = accept(marks[row.kafkaPartitionIndex()]);
             }
             if (keepRecord) {
                 return true;
@@ -106,11 +93,13 @@ public final class DeduplicatingCursor implements AutoCloseable {
         return true;
     }
 
+    /** A true repeat is no newer than anything that landed, and at the mark itself it has the very same timestamp. */
     private void requireReplay(RunningMark mark) {
         boolean differs = row.timestamp() > mark.newestTimestamp
                 || (row.offset() == mark.offset && row.timestamp() != mark.timestamp);
         if (differs && checkTopic) {
-            throw new DeliveryException("Offset " + row.offset() + " of " + mark.source + " has landed in table "
+            throw new DeliveryException("Offset " + row.offset() + " of " + mark.kafkaPartition
+                    + " has landed in table "
                     + batch.table() + " before, but its timestamp shows that this is another record. Was the topic"
                     + " re-created, or is this another cluster? To land the new records, stop the connector, set each"
                     + " partition of this topic to offset 0 (PATCH /connectors/{name}/offsets) and resume. If they are"
@@ -119,24 +108,25 @@ public final class DeduplicatingCursor implements AutoCloseable {
         }
     }
 
+    @Override
     public SpooledRow row() {
         return row;
     }
 
-    /** The time of the row's {@code change_seq}: its commit time, held from falling within its partition. */
+    /** {@link Mark#changeMillis} as it stands at this row. */
     long changeMillis() {
-        return marks[row.source()].changeMillis;
+        return marks[row.kafkaPartitionIndex()].changeMillis;
     }
 
-    /** The marks that rose, once the walk has ended. */
+    /** The marks that rose, once the pass has ended. */
     Map<KafkaPartition, Mark> raisedMarks() {
         Map<KafkaPartition, Mark> raised = new LinkedHashMap<>();
         for (RunningMark mark : marks) {
             if (mark.offset > mark.stored.offset()) {
                 raised.put(
-                        mark.source,
+                        mark.kafkaPartition,
                         new Mark(
-                                mark.source.generation(),
+                                mark.kafkaPartition.generation(),
                                 mark.offset,
                                 mark.timestamp,
                                 mark.newestTimestamp,
@@ -148,8 +138,8 @@ public final class DeduplicatingCursor implements AutoCloseable {
         return raised;
     }
 
-    CommitResult.Records counts() {
-        return new CommitResult.Records(keptRecords, repeats, redundantTombstones);
+    RecordCounts counts() {
+        return new RecordCounts(keptRecords, repeats, redundantTombstones);
     }
 
     @Override

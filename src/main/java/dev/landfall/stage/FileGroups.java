@@ -1,11 +1,9 @@
 package dev.landfall.stage;
 
-import dev.landfall.destination.landing.TableVersions;
 import dev.landfall.row.RowShape;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
 import dev.landfall.stage.schema.FileSchemas;
-import dev.landfall.stage.schema.InferredSchema;
 import dev.landfall.table.Origin;
 import dev.landfall.table.TableSchema;
 import java.util.ArrayList;
@@ -18,81 +16,88 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorts the rows of one walk into groups, each of one structure and one folder. Groups are numbered, and their files
- * named, in order of first sight.
+ * Sorts the rows of one pass over a batch into groups.
  *
- * <p>In a change stream a row never joins a group before that of the previous row from its partition and source table,
- * so files in name order replay each key in order.
+ * <p>Files in order must replay each key in order. So a change never joins a group that is earlier than that of the
+ * previous change from its Kafka partition and source table. Schemas A, B, A make three groups, and not two.
  */
-public final class FileGroups {
-
-    /** @param origin that of the first row */
-    public record Group(int index, boolean changes, String partition, TableSchema structure, Origin origin) {}
-
-    private record Folder(boolean changes, String partition) {}
-
+final class FileGroups {
     /** @param origin null for the rows of all origins */
-    private record Stream(
-            Folder folder, int source, @Nullable Origin origin) {}
+    private record ChangeStream(
+            String folder, int kafkaPartition, @Nullable Origin origin) {}
 
     private final Batch batch;
-    private final FileSchemas structures;
-    private final List<Group> groups = new ArrayList<>();
-    private final Map<Folder, List<Group>> groupsOfFolder = new HashMap<>();
-    private final Map<Stream, Group> groupOfStream = new HashMap<>();
-    private final Set<TableSchema> structuresInUse = new HashSet<>();
-    private final int[] lastSlotOfSource;
-    private final @Nullable Group[] lastGroupOfSource;
+    private final FileSchemas schemas;
+    private final List<String> folderOfSlot;
+    private final List<FileGroup> groups = new ArrayList<>();
+    private final Map<String, List<FileGroup>> groupsOfFolder = new HashMap<>();
+    private final Map<ChangeStream, FileGroup> groupOfStream = new HashMap<>();
+    private final Set<TableSchema> schemasInUse = new HashSet<>();
 
-    FileGroups(Batch batch, TableVersions versions, InferredSchema inferred) {
+    /** By Kafka partition: the group of its last row. */
+    private final @Nullable FileGroup[] lastGroup;
+
+    /** By Kafka partition: the slot whose rows are sure to join that group, or -1. Saves 140 ns a change in PipelineBenchmark. */
+    private final int[] lastSlot;
+
+    FileGroups(Batch batch, FileSchemas schemas, FilePlan plan) {
         this.batch = batch;
-        this.structures = new FileSchemas(batch, versions, inferred);
-        this.lastSlotOfSource = new int[batch.sources().size()];
-        this.lastGroupOfSource = new Group[batch.sources().size()];
-        Arrays.fill(lastSlotOfSource, -1);
+        this.schemas = schemas;
+        folderOfSlot = batch.slots().stream()
+                .map(slot -> plan.folder(slot.shape().role(), slot.partition()))
+                .toList();
+        lastGroup = new FileGroup[batch.kafkaPartitions().size()];
+        lastSlot = new int[lastGroup.length];
     }
 
-    List<Group> all() {
+    List<FileGroup> all() {
         return groups;
     }
 
-    Group of(SpooledRow row) {
-        Group group = lastGroupOfSource[row.source()];
-        if (group == null || lastSlotOfSource[row.source()] != row.slot()) {
+    FileGroup of(SpooledRow row) {
+        int kafkaPartition = row.kafkaPartitionIndex();
+        FileGroup group = lastGroup[kafkaPartition];
+        if (group == null || lastSlot[kafkaPartition] != row.slot()) {
             group = find(row, group);
-            boolean borrowed = row.shape().form() == RowShape.Form.KEY_ONLY
-                    || !group.structure().equals(structures.own(row.shape()));
-            lastSlotOfSource[row.source()] = borrowed ? -1 : row.slot();
-            lastGroupOfSource[row.source()] = group;
+            boolean borrowed = row.shape().isKeyOnly() || !group.schema().equals(schemas.own(row.shape()));
+            lastSlot[kafkaPartition] = borrowed ? -1 : row.slot();
+            lastGroup[kafkaPartition] = group;
         }
         return group;
     }
 
-    private Group find(SpooledRow row, @Nullable Group previous) {
-        Batch.Slot slot = batch.slots().get(row.slot());
-        RowShape shape = slot.shape();
-        Folder folder = new Folder(shape.role() == RowShape.Role.CHANGE, slot.partition());
-        Stream all = new Stream(folder, row.source(), null);
-        Stream stream = shape.role() == RowShape.Role.PLAIN ? null : new Stream(folder, row.source(), shape.origin());
-        if (shape.form() == RowShape.Form.KEY_ONLY && !groupOfStream.containsKey(stream)) {
-            // A tombstone's origin is the stored one, which may differ from that of its row.
+    private FileGroup find(SpooledRow row, @Nullable FileGroup previous) {
+        RowShape shape = row.shape();
+        String folder = folderOfSlot.get(row.slot());
+        ChangeStream all = new ChangeStream(folder, row.kafkaPartitionIndex(), null);
+        ChangeStream stream = shape.role() == RowShape.Role.PLAIN
+                ? null
+                : new ChangeStream(folder, row.kafkaPartitionIndex(), shape.origin());
+        if (shape.isKeyOnly() && !groupOfStream.containsKey(stream)) {
+            // A tombstone's origin comes from stored state, and may be spelt otherwise than that of its row.
             stream = all;
         }
-        Group current = stream == null ? null : groupOfStream.get(stream);
-        List<Group> candidates = groupsOfFolder.computeIfAbsent(folder, unused -> new ArrayList<>(1));
-        TableSchema structure = structureOf(row, current, previous);
-        Group found = null;
+        FileGroup current = stream == null ? null : groupOfStream.get(stream);
+        TableSchema schema = schemaOf(row, current, previous);
+        List<FileGroup> candidates = groupsOfFolder.computeIfAbsent(folder, unused -> new ArrayList<>(1));
+        FileGroup found = null;
         for (int i = candidates.size() - 1; i >= 0; i--) {
-            Group candidate = candidates.get(i);
+            FileGroup candidate = candidates.get(i);
             if (current != null && candidate.index() < current.index()) {
                 break;
             }
-            found = candidate.structure().equals(structure) ? candidate : found;
+            found = candidate.schema().equals(schema) ? candidate : found;
         }
         if (found == null) {
-            found = new Group(groups.size(), folder.changes(), folder.partition(), structure, shape.origin());
+            found = new FileGroup(
+                    groups.size(),
+                    folder,
+                    schema,
+                    shape.role(),
+                    batch.slots().get(row.slot()).partition(),
+                    shape.origin());
             groups.add(found);
-            structuresInUse.add(structure);
+            schemasInUse.add(schema);
             candidates.add(found);
         }
         if (stream != null) {
@@ -102,20 +107,20 @@ public final class FileGroups {
         return found;
     }
 
-    private TableSchema structureOf(SpooledRow row, @Nullable Group ofStream, @Nullable Group ofPartition) {
+    private TableSchema schemaOf(SpooledRow row, @Nullable FileGroup ofStream, @Nullable FileGroup ofKafkaPartition) {
         if (!row.isPartial()) {
-            return structures.own(row.shape());
+            return schemas.own(row.shape());
         }
         List<TableSchema> near = new ArrayList<>(2);
-        for (Group group : Arrays.asList(ofStream, ofPartition)) {
+        for (FileGroup group : Arrays.asList(ofStream, ofKafkaPartition)) {
             if (group != null) {
-                near.add(group.structure());
+                near.add(group.schema());
             }
         }
-        if (row.shape().form() == RowShape.Form.KEY_ONLY) {
-            return structures.forKeyOnly(row, near);
+        if (row.shape().isKeyOnly()) {
+            return schemas.forKeyOnly(row, near);
         }
-        TableSchema own = structures.own(row.shape());
-        return structuresInUse.contains(own) ? own : structures.forPartial(row, near);
+        TableSchema own = schemas.own(row.shape());
+        return schemasInUse.contains(own) ? own : schemas.forPartial(row, near);
     }
 }

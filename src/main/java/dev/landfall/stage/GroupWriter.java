@@ -1,93 +1,110 @@
 package dev.landfall.stage;
 
-import dev.landfall.destination.landing.LandingOptions;
-import dev.landfall.destination.landing.LandingRowLayout;
-import dev.landfall.destination.landing.PublishPlan;
 import dev.landfall.format.FileFormat;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
+import dev.landfall.stage.schema.FittedRow;
+import dev.landfall.stage.schema.RowFitter;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.store.Upload;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the rows of one group to staged files, and adds each finished file to a list. */
+/** Writes the rows of one group to staged files, one file at a time. */
 final class GroupWriter implements AutoCloseable {
     /** Batches are sealed to fit one file. This cuts a file only when that estimate was far too low. */
     private static final double SIZE_TOLERANCE = 1.2;
 
     private static final int CHECK_FOR_STOP_EVERY_ROWS = 1 << 12;
 
-    private record Open(WrittenFile file, Upload upload, FileFormat.Writer writer) {}
+    /**
+     * Where a batch's files go.
+     *
+     * @param path the batch's staging folder
+     */
+    record Staging(RetryingStore target, StageOptions options, FilePlan plan, Batch batch, String path) {}
 
-    private final RetryingStore target;
-    private final LandingOptions options;
-    private final Batch batch;
-    private final String path;
-    private final List<WrittenFile> finished;
+    private record OpenFile(Upload upload, FileFormat.Writer writer, StatisticsCollector rows, long startMillis) {}
+
+    private final Staging staging;
+    private final FileGroup group;
+    private final int firstFileIndex;
+    private final RowFitter fitter;
+    private final FilePlan.RowLayout layout;
     private final long cutAtBytes;
-    private @Nullable LandingRowLayout assembler;
-    private @Nullable Open open;
+    private final List<WrittenFile> files = new ArrayList<>();
+    private @Nullable OpenFile open;
 
-    GroupWriter(RetryingStore target, LandingOptions options, Batch batch, String path, List<WrittenFile> finished) {
-        this.target = target;
-        this.options = options;
-        this.batch = batch;
-        this.path = path;
-        this.finished = finished;
-        this.cutAtBytes = (long) (options.maxFileBytes() * SIZE_TOLERANCE);
+    /** @param firstFileIndex the number of files that the batch has before this group's */
+    GroupWriter(Staging staging, FileGroup group, int firstFileIndex) {
+        this.staging = staging;
+        this.group = group;
+        this.firstFileIndex = firstFileIndex;
+        fitter = new RowFitter(group.schema());
+        layout = staging.plan().layout(group);
+        cutAtBytes = (long) (staging.options().maxFileBytes() * SIZE_TOLERANCE);
     }
 
-    void write(FileGroups.Group group, SpooledRow row, long changeMillis) throws IOException {
-        if (assembler == null) {
-            assembler = new LandingRowLayout(batch, group, options);
+    void write(SpooledRow row, long changeMillis) throws IOException {
+        OpenFile file = open != null ? open : openFile();
+        if (file.rows().count() % CHECK_FOR_STOP_EVERY_ROWS == 0) {
+            staging.target().clock().sleep(0);
         }
-        LandingRowLayout rows = assembler;
-        Open current = open != null
-                ? open
-                : openFile(new WrittenFile(group, rows.columns(), target.clock().nowMillis()));
-        if (current.file().rows % CHECK_FOR_STOP_EVERY_ROWS == 0) {
-            target.clock().sleep(0);
-        }
-        current.file().add(row, rows.hasFileColumns(row));
-        current.writer().write(rows.assemble(row, changeMillis));
-        if (current.file().rows == options.maxFileRows() || current.writer().size() >= cutAtBytes) {
-            finishFile();
+        FittedRow fitted = fitter.fit(row);
+        file.rows().add(row, fitted.ownSchema());
+        file.writer().write(layout.layOut(fitted, changeMillis));
+        if (file.rows().count() == staging.options().maxFileRows()
+                || file.writer().size() >= cutAtBytes) {
+            finishFile(file);
         }
     }
 
-    private Open openFile(WrittenFile file) throws IOException {
-        Upload upload = target.store().upload(path + PublishPlan.stagedName(finished.size()));
+    /** Completes the last file, and describes them all. */
+    List<WrittenFile> finish() throws IOException {
+        if (open != null) {
+            finishFile(open);
+        }
+        return List.copyOf(files);
+    }
+
+    private OpenFile openFile() throws IOException {
+        long startMillis = staging.target().clock().nowMillis();
+        Upload upload =
+                staging.target().store().upload(StagedBatch.fileKey(staging.path(), firstFileIndex + files.size()));
         try {
-            Open opened = new Open(file, upload, options.format().open(file.columns, upload));
-            open = opened;
-            return opened;
+            FileFormat.Writer writer = staging.options().format().open(layout.columns(), upload);
+            open = new OpenFile(
+                    upload, writer, new StatisticsCollector(staging.batch().kafkaPartitions()), startMillis);
+            return open;
         } catch (IOException | RuntimeException e) {
             upload.close();
             throw e;
         }
     }
 
-    void finishFile() throws IOException {
-        Open current = open;
-        if (current != null) {
-            current.writer().finish();
-            current.file().stored = current.upload().finish();
-            current.file().endMillis = target.clock().nowMillis();
-            finished.add(current.file());
-            close();
-        }
+    private void finishFile(OpenFile file) throws IOException {
+        file.writer().finish();
+        Upload.Stored stored = file.upload().finish();
+        files.add(new WrittenFile(
+                group,
+                layout.columns(),
+                stored,
+                file.startMillis(),
+                staging.target().clock().nowMillis(),
+                file.rows().finish()));
+        close();
     }
 
     /** Discards a file that was not finished. */
     @Override
     public void close() {
-        Open current = open;
+        OpenFile file = open;
         open = null;
-        if (current != null) {
-            current.upload().close();
-            current.writer().close();
+        if (file != null) {
+            file.upload().close();
+            file.writer().close();
         }
     }
 }

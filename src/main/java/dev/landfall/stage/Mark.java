@@ -2,16 +2,17 @@ package dev.landfall.stage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.commit.StateJson;
-import dev.landfall.spool.Batch;
+import dev.landfall.json.JsonTrees;
+import dev.landfall.table.Timestamps;
 
 /**
  * How far one Kafka partition has landed in one table. Its position, (generation, offset), never falls.
  *
  * @param timestamp the Kafka timestamp at the position
- * @param changeMillis the time in the last {@code change_seq}
+ * @param newestTimestamp the highest Kafka timestamp so far, by which a re-created topic is noticed
+ * @param changeMillis the latest commit time of the partition's changes so far. Unlike a commit time, it never falls
  * @param deletedKey a digest of the key that the last record deleted, else 0
- * @param tableVersion the version of the last row
+ * @param tableVersion the destination's number for the schema of the last row
  */
 public record Mark(
         long generation,
@@ -23,17 +24,17 @@ public record Mark(
         int tableVersion) {
 
     /** Before the first record of a generation. */
-    static Mark start(long generation) {
-        return new Mark(generation, -1, Batch.NO_TIME, Batch.NO_TIME, Batch.NO_TIME, 0, 0);
+    public static Mark start(long generation) {
+        return new Mark(generation, -1, Timestamps.NONE, Timestamps.NONE, Timestamps.NONE, 0, 0);
     }
 
     public static Mark fromJson(JsonNode json) {
         return new Mark(
-                StateJson.number(json, "generation"),
-                StateJson.number(json, "offset"),
-                json.path("timestamp").asLong(Batch.NO_TIME),
-                json.path("newestTimestamp").asLong(Batch.NO_TIME),
-                json.path("changeMillis").asLong(Batch.NO_TIME),
+                JsonTrees.number(json, "generation"),
+                JsonTrees.number(json, "offset"),
+                json.path("timestamp").asLong(Timestamps.NONE),
+                json.path("newestTimestamp").asLong(Timestamps.NONE),
+                json.path("changeMillis").asLong(Timestamps.NONE),
                 json.path("deletedKey").asLong(),
                 json.path("tableVersion").asInt());
     }
@@ -44,9 +45,9 @@ public record Mark(
 
     public void writeTo(ObjectNode json) {
         json.put("generation", generation).put("offset", offset).put("tableVersion", tableVersion);
-        putUnless(json, "timestamp", timestamp, Batch.NO_TIME);
-        putUnless(json, "newestTimestamp", newestTimestamp, Batch.NO_TIME);
-        putUnless(json, "changeMillis", changeMillis, Batch.NO_TIME);
+        putUnless(json, "timestamp", timestamp, Timestamps.NONE);
+        putUnless(json, "newestTimestamp", newestTimestamp, Timestamps.NONE);
+        putUnless(json, "changeMillis", changeMillis, Timestamps.NONE);
         putUnless(json, "deletedKey", deletedKey, 0);
     }
 

@@ -1,21 +1,39 @@
 package dev.landfall.stage;
 
-import dev.landfall.commit.CommitResult;
+import dev.landfall.row.RowShape;
 import dev.landfall.stage.schema.InferredSchema;
 import dev.landfall.table.KafkaPartition;
+import dev.landfall.table.TableName;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A batch that is encoded and uploaded, and is valid for as long as the ledger agrees with the one it was made from.
+ * A batch whose files are uploaded. It may commit for as long as the ledger agrees with its {@link StagingBasis}.
  *
- * @param path its staging folder, ending in a slash
- * @param inferred the widened columns, if any of its rows land in inferred ones
+ * @param path its staging folder, which ends in {@code token} and a slash
+ * @param token a random name for this one try at staging
+ * @param shapes those of the batch's rows
+ * @param refusedRecords how many of the table's records were set aside while the batch was open
+ * @param marks those that the batch raises; none if all its records had landed before
+ * @param inferred the widened schema, if any of its rows land in inferred columns
  */
 public record StagedBatch(
+        TableName table,
         String path,
+        String token,
         List<WrittenFile> files,
+        List<RowShape> shapes,
+        long refusedRecords,
         Map<KafkaPartition, Mark> marks,
         @Nullable InferredSchema inferred,
-        CommitResult.Records records) {}
+        RecordCounts records) {
+    /** Where file number {@code index} of the batch that is staged in {@code path} lies. */
+    public static String fileKey(String path, int index) {
+        return path + "part" + index;
+    }
+
+    public long storedBytes() {
+        return files.stream().mapToLong(file -> file.stored().bytes()).sum();
+    }
+}

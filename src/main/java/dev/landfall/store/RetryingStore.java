@@ -1,57 +1,87 @@
 package dev.landfall.store;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.base.Clock;
-import dev.landfall.commit.Ledger;
-import dev.landfall.commit.StateJson;
-import dev.landfall.table.TableName;
-import dev.landfall.table.TableSchema;
-import java.util.List;
+import dev.landfall.base.DeliveryException;
+import dev.landfall.base.Digests;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
-/** The place where files land, with the means to reach it patiently. */
+/** The target's store, with calls that are repeated through an outage and are safe to make again after a crash. */
 public record RetryingStore(ObjectStore store, Retrier retrier, Clock clock) {
-    public static final String STATE = "_landfall/";
-
-    public static final String STAGING = STATE + "staging/";
-
-    /** A state file as read. {@code version} is null if there is none yet. */
-    public record State(ObjectNode json, @Nullable String version) {}
-
-    /** The structures that a table has landed with, oldest first. */
-    public List<TableSchema> structuresOf(TableName table) {
-        return Ledger.read(this, table.folder()).versions().structures();
+    public static RetryingStore of(ObjectStore store, Clock clock, long outageTimeoutMillis) {
+        return new RetryingStore(store, new Retrier(clock, outageTimeoutMillis), clock);
     }
 
     public Optional<ObjectStore.Versioned> read(String key) {
         return retrier.get(() -> Optional.ofNullable(store.read(key)));
     }
 
-    public State readState(String key) {
-        return read(key)
-                .map(stored -> new State(StateJson.parse(stored.content(), pathOf(key)), stored.version()))
-                .orElseGet(() -> new State(StateJson.create(), null));
+    /** After a fault the listing starts again, so the visitor may see an object twice. */
+    public void list(String folder, Consumer<ObjectStore.Entry> visitor) {
+        retrier.run(() -> store.list(folder, visitor));
+    }
+
+    public void delete(String key) {
+        retrier.run(() -> store.delete(key));
     }
 
     /**
-     * One try at replacing a state file. False means a conflict or an unknown outcome, after a random wait: the caller
-     * reads again, and may find its own write.
+     * Copies an object, unless its copy exists or the object itself is gone.
+     *
+     * @throws DeliveryException if {@code to} holds other content
      */
-    public boolean tryReplace(String key, @Nullable String version, ObjectNode next, Retrier.Tries tries) {
-        // The revision makes each content new, so a version that is a hash of the content never comes back.
-        next.put("revision", next.path("revision").asLong() + 1);
-        try {
-            if (store.compareAndSwap(key, version, StateJson.bytes(next))) {
-                return true;
-            }
+    public void copyOnce(String from, String to, String sha256, ObjectStore.Attributes attributes) {
+        Retrier.Tries tries = retrier.tries();
+        while (retrier.get(() -> store.copyIfAbsent(from, to, attributes)) == ObjectStore.CopyResult.TARGET_EXISTS
+                && !holds(to, sha256)) {
             tries.pause();
-        } catch (StoreException e) {
-            tries.failed(e);
         }
-        return false;
     }
 
+    /**
+     * Creates an object, unless it exists.
+     *
+     * @throws DeliveryException if {@code key} holds other content
+     */
+    public void createOnce(String key, byte[] content, ObjectStore.Attributes attributes) {
+        Retrier.Tries tries = retrier.tries();
+        while (!retrier.get(() -> store.createIfAbsent(key, content, attributes))
+                && !holds(key, Digests.sha256Hex(content))) {
+            tries.pause();
+        }
+    }
+
+    /** False if a loader has taken the object away meanwhile. */
+    private boolean holds(String key, String sha256) {
+        Optional<String> found = retrier.get(() -> checksum(key));
+        if (found.isPresent() && !found.get().equals(sha256)) {
+            throw new DeliveryException(pathOf(key) + " exists with other content than the batch that was given"
+                    + " this name. Something else writes to the table's folder. Move that file away and restart the"
+                    + " task; nothing is lost.");
+        }
+        return found.isPresent();
+    }
+
+    private Optional<String> checksum(String key) {
+        try (InputStream content = store.open(key)) {
+            if (content == null) {
+                return Optional.empty();
+            }
+            MessageDigest digest = Digests.sha256();
+            new DigestInputStream(content, digest).transferTo(OutputStream.nullOutputStream());
+            return Optional.of(HexFormat.of().formatHex(digest.digest()));
+        } catch (IOException e) {
+            throw StoreException.retryable("Reading " + pathOf(key) + " broke off: " + e, e);
+        }
+    }
+
+    /** The key with the store's location, for messages. */
     public String pathOf(String key) {
         return store.location() + "/" + key;
     }

@@ -1,55 +1,38 @@
 package dev.landfall.table;
 
-import dev.landfall.row.value.NanoTimestamps;
-
 /**
- * What a column holds. Each kind has one encoding in a row, all of it Avro binary: dates are days, times and timestamps
- * a long of their unit (but see {@link NanoTimestamps}), decimals unscaled two's-complement bytes, and JSON a string.
- * The names are stored in ledgers.
+ * What a column holds. An integer's name counts its bits. The names are stored in ledgers, so none may change.
+ *
+ * <p>Each kind has one encoding in a row, all of it Avro binary: dates are days, times and timestamps a long of their
+ * unit (but see {@code NanoTimestamps}), decimals unscaled two's-complement bytes, and JSON a string.
  */
 public enum ColumnKind {
-    BOOLEAN("BOOLEAN", 1),
-    INT8("INT1", 3),
-    INT16("INT2", 5),
-    INT32("INT4", 10),
-    INT64("INT8", 19),
-    FLOAT("REAL4", 7),
-    DOUBLE("REAL8", 14),
-    DECIMAL("NUMERIC", 0),
-    STRING("STRING", 0),
-    BYTES("BYTES", 0),
-    DATE("DATE", 0),
-    TIME_MICROS("TIME", 0),
-    TIME_NANOS("TIME", 0),
-    TIMESTAMP_MICROS("DATETIME", 0),
-    TIMESTAMP_NANOS("DATETIME", 0),
-    LOCAL_TIMESTAMP_MICROS("DATETIME", 0),
-    LOCAL_TIMESTAMP_NANOS("DATETIME", 0),
+    BOOLEAN,
+    INT8,
+    INT16,
+    INT32,
+    INT64,
+    FLOAT,
+    DOUBLE,
+    DECIMAL,
+    STRING,
+    BYTES,
+    DATE,
+    TIME_MICROS,
+    TIME_NANOS,
+    TIMESTAMP_MICROS,
+    TIMESTAMP_NANOS,
+    LOCAL_TIMESTAMP_MICROS,
+    LOCAL_TIMESTAMP_NANOS,
     /** Valid JSON on one line: nested in JSON files, text in the others. */
-    JSON("CLOB", 0),
-    STRUCT("CLOB", 0),
+    JSON,
+    STRUCT,
     /** Blocks of items, each after its positive count, then 0. */
-    LIST("CLOB", 0),
+    LIST,
     /** Like a list, of keys and values. Keys may be of any kind, and are never null. */
-    MAP("CLOB", 0),
+    MAP,
     /** A branch's index, then its value. No branch is nullable. */
-    UNION("CLOB", 0);
-
-    private final String dfmName;
-    private final int dfmLength;
-
-    ColumnKind(String dfmName, int dfmLength) {
-        this.dfmName = dfmName;
-        this.dfmLength = dfmLength;
-    }
-
-    public String dfmName() {
-        return dfmName;
-    }
-
-    int dfmLength() {
-        return dfmLength;
-    }
+    UNION;
 
     public boolean isNested() {
         return this == STRUCT || this == LIST || this == MAP || this == UNION;

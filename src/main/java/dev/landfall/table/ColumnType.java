@@ -12,10 +12,9 @@ import java.util.stream.IntStream;
 public record ColumnType(ColumnKind kind, boolean nullable, int size, int scale, List<Field> parts) {
     public static final int MAX_PRECISION = 38;
 
-    private static final long MAX_BYTES_OF_CHARACTER = 4;
     private static final String POSITIONAL_MEMBER = "member";
 
-    /** The name by which a stored structure shows that a union is positional. */
+    /** A stored schema has no flag for a positional union: it is one whose first member has this name. */
     public static final String FIRST_POSITIONAL_MEMBER = POSITIONAL_MEMBER + 0;
 
     public static ColumnType of(ColumnKind kind) {
@@ -73,28 +72,5 @@ public record ColumnType(ColumnKind kind, boolean nullable, int size, int scale,
 
     public boolean isPositionalUnion() {
         return kind == ColumnKind.UNION && parts.get(0).name().equals(FIRST_POSITIONAL_MEMBER);
-    }
-
-    /** The {@code length} of a .dfm column. */
-    public int dfmLength() {
-        return kind == ColumnKind.STRING || kind == ColumnKind.BYTES ? size : kind.dfmLength();
-    }
-
-    /** The {@code width} of a .dfm column: the most bytes that a value takes, or 0 if that is unknown. */
-    public long dfmWidth() {
-        return switch (kind) {
-            case BOOLEAN, INT8 -> Byte.BYTES;
-            case INT16 -> Short.BYTES;
-            case INT32, FLOAT -> Integer.BYTES;
-            case INT64, DOUBLE -> Long.BYTES;
-            case STRING -> MAX_BYTES_OF_CHARACTER * size;
-            case BYTES -> size;
-            default -> 0;
-        };
-    }
-
-    /** The {@code precision} of a .dfm column. */
-    public int dfmPrecision() {
-        return kind == ColumnKind.DECIMAL ? size : 0;
     }
 }

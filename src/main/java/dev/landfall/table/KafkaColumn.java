@@ -12,6 +12,7 @@ public enum KafkaColumn {
     TIMESTAMP(ColumnType.of(ColumnKind.TIMESTAMP_MICROS).orNull()),
     HEADERS(ColumnType.of(ColumnKind.JSON));
 
+    public static final String PREFIX = "kafka__";
     public static final String TOPIC_NAME = TOPIC.field().name();
 
     private final ColumnType type;
@@ -21,6 +22,6 @@ public enum KafkaColumn {
     }
 
     public Field field() {
-        return new Field("kafka__" + name().toLowerCase(Locale.ROOT), type);
+        return new Field(PREFIX + name().toLowerCase(Locale.ROOT), type);
     }
 }

@@ -1,6 +1,10 @@
 package dev.landfall.table;
 
-/** A Kafka partition as it was before any transform, and the generation in which a task reads it. */
+/**
+ * A partition of a topic, as Kafka has it before any transform.
+ *
+ * @param generation rises each time the partition's offsets are altered on purpose, so that its records land again
+ */
 public record KafkaPartition(String topic, int partition, long generation) {
 
     @Override

@@ -1,6 +1,6 @@
 package dev.landfall.table;
 
-/** What a change row does. The name is its {@code header__operation}, the initial its {@code header__change_oper}. */
+/** What a change does to a row. {@link #BEFOREIMAGE} is the row as it was before the update that follows it. */
 public enum Operation {
     INSERT,
     UPDATE,
@@ -8,7 +8,7 @@ public enum Operation {
     BEFOREIMAGE,
     TRUNCATE;
 
-    /** Whether a row of this operation may lack columns, or hold made-up values in them. */
+    /** Whether its row may lack columns, or hold fillers such as 0 and 1970-01-01 in those outside the key. */
     public boolean isPartial() {
         return this == DELETE || this == TRUNCATE;
     }

@@ -1,14 +1,19 @@
 package dev.landfall.table;
 
 /**
- * Where a table's rows come from.
+ * The source table that a row comes from.
  *
- * @param endpoint Debezium's server name, or the topic
- * @param endpointType Debezium's connector, or {@link #KAFKA}
- * @param database what no other origin of the target table may differ in; empty if any may join it
- * @param source all that the records say of their source table, as a path such as {@code shop/main/sales.orders}
+ * @param server the source's logical name, or the topic if the record gives none
+ * @param system the kind of database, such as {@code MySQL}, or {@link #KAFKA}
+ * @param exclusiveDatabase the database that must be the only one to feed the target table, so that two tables of one
+ *     name are not mixed by accident; empty if the settings merge tables on purpose
+ * @param path all the names that the record gives its source table, such as {@code shop/main/sales.orders}
  */
-public record Origin(String endpoint, String endpointType, String database, TableName table, String source) {
-    /** The type of an origin whose records name no connector. */
+public record Origin(String server, String system, String exclusiveDatabase, TableName table, String path) {
+    /** The system of records that name no database. */
     public static final String KAFKA = "Kafka";
+
+    public boolean namesDatabaseSystem() {
+        return !system.equals(KAFKA);
+    }
 }

@@ -1,8 +1,7 @@
 package dev.landfall.table;
 
+import dev.landfall.base.Digests;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.function.IntPredicate;
 
@@ -24,30 +23,18 @@ public final class PathNames {
     }
 
     /** A folder of the form {@code key=value}, escaped as Hive does. */
-    public static String hive(String key, String value) {
+    static String hive(String key, String value) {
         return shorten(wholeHive(key, value));
     }
 
     /** Whether {@link #hive} holds the whole value. */
-    public static boolean fitsHive(String key, String value) {
+    static boolean fitsHive(String key, String value) {
         return wholeHive(key, value).getBytes(StandardCharsets.UTF_8).length <= MAX_BYTES;
     }
 
     private static String wholeHive(String key, String value) {
         IntPredicate kept = c -> c >= ' ' && c != 0x7f && HIVE_ESCAPED.indexOf(c) < 0;
         return percentEncode(key, kept) + "=" + percentEncode(value, kept);
-    }
-
-    public static byte[] sha256(byte[] bytes) {
-        return newSha256().digest(bytes);
-    }
-
-    public static MessageDigest newSha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256", e);
-        }
     }
 
     static String escape(String name) {
@@ -72,7 +59,8 @@ public final class PathNames {
         while ((utf8[end] & 0xc0) == 0x80 || utf8[end - 1] == '%' || utf8[end - 2] == '%') {
             end--;
         }
-        return new String(utf8, 0, end, StandardCharsets.UTF_8) + "~" + HEX.formatHex(sha256(utf8), 0, HASH_CHARS / 2);
+        return new String(utf8, 0, end, StandardCharsets.UTF_8) + "~"
+                + HEX.formatHex(Digests.sha256().digest(utf8), 0, HASH_CHARS / 2);
     }
 
     private static String percentEncode(String text, IntPredicate kept) {

@@ -2,11 +2,14 @@ package dev.landfall.table;
 
 /** A table's name. An empty schema means that it has none. */
 public record TableName(String schema, String table) {
+    /** What a destination may add to a table's {@link #folder} to name a second folder, for its changes. */
     public static final String CHANGES_SUFFIX = "__ct";
 
     /**
-     * The name of the table's folder, which no other table's change folder has. A table with no schema can have the
-     * folder of one with a schema ({@code a.b}); the ledger refuses the second of them.
+     * The name of the table's folder and of its ledger. It never ends in {@link #CHANGES_SUFFIX}.
+     *
+     * <p>The table {@code a.b} with no schema has the same folder as the table {@code b} of schema {@code a}. The ledger
+     * refuses whichever comes second.
      */
     public String folder() {
         String name = PathNames.escape(table);

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A table's columns and primary key. A row is the Avro binary of a record with these fields. */
+/** A table's columns and primary key. Immutable. */
 public final class TableSchema {
     /** The most columns a table may have, nested ones counted. */
     public static final int MAX_COLUMNS = 10_000;
@@ -35,8 +35,8 @@ public final class TableSchema {
     }
 
     /**
-     * These columns with that key, or with none if one of its columns is missing: part of a key identifies nothing. The
-     * topic counts as a column, since it lands whenever a key names it.
+     * These columns with the given key. If a column of the key is missing, the result has no key, since part of a key
+     * does not identify a row. {@code kafka__topic} is never missing: it lands whenever a key names it.
      */
     public TableSchema withKey(List<String> names) {
         return new TableSchema(

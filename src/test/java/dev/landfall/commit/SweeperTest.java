@@ -3,10 +3,13 @@ package dev.landfall.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.base.Clock;
-import dev.landfall.destination.landing.PublishPlan;
+import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.store.MemoryStore;
+import dev.landfall.store.ObjectKeys;
+import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SweeperTest {
@@ -31,7 +34,8 @@ class SweeperTest {
         }
     };
     private final RetryingStore target = new RetryingStore(store, new Retrier(clock, 0), clock);
-    private final Sweeper sweeper = new Sweeper(target, AGE);
+    private final Destination destination = new SinkConfig(Map.of("target.url", "/lake")).destination(target);
+    private final Sweeper sweeper = new Sweeper(target, destination, AGE);
 
     @Test
     void aBatchThatTakesLongerThanTheAgeGetsThroughInTheEnd() {
@@ -52,13 +56,13 @@ class SweeperTest {
 
     /** Stages a file, waits so long, and tells whether its batch could still commit. */
     private boolean survivesStaging(long millis) {
-        long epoch = Ledger.read(target, "orders").epoch();
-        String key = RetryingStore.STAGING + "orders/" + epoch + "/token/part0";
-        store.createIfAbsent(key, new byte[1], PublishPlan.ATTRIBUTES);
+        long epoch = Ledger.read(target, destination, "orders").epoch();
+        String key = ObjectKeys.STAGING_FOLDER + "orders/" + epoch + "/token/part0";
+        store.createIfAbsent(key, new byte[1], ObjectStore.Attributes.STATE);
         for (long end = now + millis; now < end && store.read(key) != null; ) {
             sweepFor(AGE / 4);
         }
-        return Ledger.read(target, "orders").epoch() == epoch;
+        return Ledger.read(target, destination, "orders").epoch() == epoch;
     }
 
     private void sweepFor(long millis) {

@@ -3,8 +3,8 @@ package dev.landfall.commit;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.sink.TestSink;
+import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.store.ObjectStore;
-import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -34,7 +34,8 @@ class UndatedUploadTest {
                         }
                         return method.invoke(sink.store(), arguments);
                     });
-            Sweeper sweeper = new Sweeper(new RetryingStore(store, new Retrier(sink, 1000), sink), 5000);
+            RetryingStore target = RetryingStore.of(store, sink, 1000);
+            Sweeper sweeper = new Sweeper(target, new SinkConfig(sink.settings).destination(target), 5000);
             sweeper.sweep();
             sink.now += 5000;
             sweeper.sweep();

@@ -1,6 +1,6 @@
 package dev.landfall.simulation;
 
-import dev.landfall.table.PathNames;
+import dev.landfall.base.Digests;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -74,7 +74,7 @@ final class Promises {
     private void dfmAppeared(String key, String dfm) {
         String data = firstContent.get(key.replace("/_", "/").replace(".dfm", ".csv"));
         require(data != null, "3: a .dfm came before its data", key);
-        String sha256 = HexFormat.of().formatHex(PathNames.sha256(data.getBytes(StandardCharsets.UTF_8)));
+        String sha256 = HexFormat.of().formatHex(Digests.sha256().digest(data.getBytes(StandardCharsets.UTF_8)));
         List<String> rows = rows(data);
         require(
                 dfm.contains(sha256) && dfm.contains("\"recordCount\": " + rows.size() + ","),

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Dfm(JsonNode json) {
     private static final String SUFFIX = ".dfm";
-    private static final DocumentFormat EXTENSIONS = new DocumentFormat(1);
+    static final DocumentFormat EXTENSIONS = new DocumentFormat(1);
     private static final Pattern DATA_FILE =
             Pattern.compile("(?s)(.*/)?([^/_.][^/]*)\\.(csv|json|parquet)(\\.gz|\\.zst)?");
 

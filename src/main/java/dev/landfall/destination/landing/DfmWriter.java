@@ -7,81 +7,64 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.commit.PendingBatch;
-import dev.landfall.commit.StateJson;
-import dev.landfall.spool.Batch;
+import dev.landfall.format.CsvFormat;
+import dev.landfall.format.FileFormat;
+import dev.landfall.format.JsonFormat;
+import dev.landfall.json.DocumentFormat;
+import dev.landfall.json.JsonTrees;
+import dev.landfall.stage.RowStatistics;
+import dev.landfall.stage.StagedBatch;
 import dev.landfall.stage.WrittenFile;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.Operation;
 import dev.landfall.table.Origin;
-import dev.landfall.table.TableName;
+import dev.landfall.table.Timestamps;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a batch's .dfm files: a template and a draft when it is staged, and the rest once its names are known. */
 final class DfmWriter {
-    private static final int EXTENSIONS_VERSION = 1;
-
-    /** The names of databases, by Debezium's connector. */
-    private static final Map<String, String> DATABASES = Map.of(
-            "oracle",
-            "Oracle",
-            "mysql",
-            "MySQL",
-            "mariadb",
-            "MariaDB",
-            "postgresql",
-            "PostgreSQL",
-            "sqlserver",
-            "SQL Server",
-            "mongodb",
-            "MongoDB");
 
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
+    private static final int LONG_TRANSACTION_CHARS = 128;
     private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
-    private static final ObjectWriter PRETTY = StateJson.MAPPER.writer(new DefaultPrettyPrinter(
+    private static final ObjectWriter PRETTY = JsonTrees.MAPPER.writer(new DefaultPrettyPrinter(
                     Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER))
             .withObjectIndenter(INDENT)
             .withArrayIndenter(INDENT));
 
-    private final Batch batch;
-    private final String token;
+    private final StagedBatch batch;
     private final LandingOptions options;
 
-    DfmWriter(Batch batch, String token, LandingOptions options) {
+    DfmWriter(StagedBatch batch, LandingOptions options) {
         this.batch = batch;
-        this.token = token;
         this.options = options;
     }
 
-    /** What the files of one structure share. Empty objects keep the place of what the draft brings. */
+    /** What the files of one schema share. The empty {@code fileInfo} fixes that key's place in the order. */
     ObjectNode template(WrittenFile file) {
-        LandingOptions.Dfm settings = options.dfm();
-        Origin origin = file.group.origin();
-        ObjectNode dfm = StateJson.MAPPER.createObjectNode().put("dfmVersion", "1.1");
+        LandingOptions.DfmOptions settings = options.dfm();
+        Origin origin = file.group().origin();
+        ObjectNode dfm = JsonTrees.object().put("dfmVersion", "1.1");
         dfm.putObject("taskInfo")
                 .put("name", options.connector())
-                .put("sourceEndpoint", Objects.requireNonNullElse(settings.endpoint(), origin.endpoint()))
-                .put(
-                        "sourceEndpointType",
-                        Objects.requireNonNullElse(
-                                settings.endpointType(),
-                                DATABASES.getOrDefault(origin.endpointType(), origin.endpointType())))
+                .put("sourceEndpoint", Objects.requireNonNullElse(settings.endpoint(), origin.server()))
+                .put("sourceEndpointType", Objects.requireNonNullElse(settings.endpointType(), origin.system()))
                 .put("sourceEndpointUser", settings.endpointUser())
                 .put("replicationServer", settings.server())
                 .put("operation", "dataProduced");
         dfm.putObject("fileInfo");
-        dfm.putPOJO("formatInfo", options.format().dfmFormatInfo());
+        dfm.set("formatInfo", formatInfo(options.format()));
         if (!settings.customInfo().isEmpty()) {
             settings.customInfo().forEach(dfm.putObject("customInfo")::put);
         }
@@ -89,42 +72,76 @@ final class DfmWriter {
                 .put("sourceSchema", origin.table().schema())
                 .put("sourceTable", origin.table().table())
                 .put("targetSchema", batch.table().schema())
-                .put("targetTable", batch.table().table() + (file.group.changes() ? TableName.CHANGES_SUFFIX : ""))
+                .put(
+                        "targetTable",
+                        batch.table().table() + FileSeries.of(file.group().role()).suffix)
                 .putNull("tableVersion")
                 .putArray("columns");
-        List<String> wholeKey = file.group.structure().key();
-        // Part of a key identifies nothing, and a folder may hold the rest.
-        List<String> key = file.columns.stream().map(Field::name).toList().containsAll(wholeKey) ? wholeKey : List.of();
-        for (Field column : file.declaredColumns()) {
+        List<String> wholeKey = file.group().schema().key();
+        // If a column of the key is only in the folder's name, the file has no key: part of one identifies no row.
+        List<String> key =
+                file.columns().stream().map(Field::name).toList().containsAll(wholeKey) ? wholeKey : List.of();
+        for (Field column : declaredColumns(file)) {
 
             ColumnType type = column.type();
             int ordinal = columns.size() + 1;
             columns.addObject()
                     .put("ordinal", ordinal)
                     .put("name", column.name())
-                    .put("type", type.kind().dfmName())
-                    .put("length", type.dfmLength())
-                    .put("width", type.dfmWidth())
-                    .put("precision", type.dfmPrecision())
+                    .put("type", DfmTypes.name(type.kind()))
+                    .put("length", DfmTypes.length(type))
+                    .put("width", DfmTypes.width(type))
+                    .put("precision", type.kind() == ColumnKind.DECIMAL ? type.size() : 0)
                     .put("scale", type.scale())
                     .put("primaryKeyPos", key.indexOf(column.name()) + 1);
         }
         return dfm;
     }
 
-    /** What is one file's own. Nulls keep the place of what the ledger gives out. */
+    private static ObjectNode formatInfo(FileFormat format) {
+        ObjectNode info = JsonTrees.object();
+        if (format instanceof CsvFormat csv) {
+            info.put("format", "delimited")
+                    .putObject("options")
+                    .put("fieldDelimiter", csv.options().fieldDelimiter())
+                    .put("recordDelimiter", csv.options().recordDelimiter())
+                    .put("nullValue", csv.options().nullValue())
+                    .put("quoteChar", String.valueOf(csv.options().quote()))
+                    .put("escapeChar", String.valueOf(csv.options().escape()));
+            return info;
+        }
+        return info.put("format", format instanceof JsonFormat ? "json" : "parquet");
+    }
+
+    /** The file's columns, with more room for a transaction's ID if it has one that is longer than Qlik's, as a GTID is. */
+    static List<Field> declaredColumns(WrittenFile file) {
+        Field usual = HeaderColumn.TRANSACTION_ID.field();
+        int longest = file.rows().longestTransaction();
+        if (longest <= usual.type().size() || FileSeries.of(file.group().role()) != FileSeries.CHANGES) {
+            return file.columns();
+        }
+        Field longer = new Field(
+                usual.name(),
+                ColumnType.sized(ColumnKind.STRING, Math.max(LONG_TRANSACTION_CHARS, longest))
+                        .orNull());
+        return file.columns().stream()
+                .map(column -> column.equals(usual) ? longer : column)
+                .toList();
+    }
+
+    /** What is one file's own. The nulls are filled in by {@link #complete}, once the batch has committed. */
     ObjectNode draft(WrittenFile file, String location, long errorCount) {
-        ObjectNode draft = StateJson.MAPPER.createObjectNode();
+        ObjectNode draft = JsonTrees.object();
         draft.putObject("fileInfo")
                 .putNull("name")
                 .putNull("extension")
                 .put("location", location)
-                .put("startWriteTimestamp", time(file.startMillis))
-                .put("endWriteTimestamp", time(file.endMillis))
-                .put("firstTransactionTimestamp", time(file.firstRowMillis))
-                .put("lastTransactionTimestamp", time(file.lastRowMillis))
-                .put("content", file.group.changes() ? "changes" : "data")
-                .put("recordCount", file.rows)
+                .put("startWriteTimestamp", time(file.startMillis()))
+                .put("endWriteTimestamp", time(file.endMillis()))
+                .put("firstTransactionTimestamp", time(file.rows().firstMillis()))
+                .put("lastTransactionTimestamp", time(file.rows().lastMillis()))
+                .put("content", FileSeries.of(file.group().role()).name().toLowerCase(Locale.ROOT))
+                .put("recordCount", file.rows().count())
                 .put("errorCount", errorCount);
         if (options.dfm().extensions()) {
             writeExtensions(file, draft.putObject("landfallInfo"));
@@ -133,35 +150,35 @@ final class DfmWriter {
     }
 
     private void writeExtensions(WrittenFile file, ObjectNode info) {
-        ArrayNode sources = info.put("formatVersion", EXTENSIONS_VERSION)
-                .put("bytes", file.stored.bytes())
-                .put("sha256", file.stored.sha256())
-                .put("batch", token)
+        ArrayNode sources = info.put(DocumentFormat.VERSION_KEY, Dfm.EXTENSIONS.version())
+                .put("bytes", file.stored().bytes())
+                .put("sha256", file.stored().sha256())
+                .put("batch", batch.token())
                 .putNull("previous")
                 .putArray("sources");
-        for (WrittenFile.Range range : file.ranges.values()) {
-            KafkaPartition source = batch.sources().get(range.source);
+        for (RowStatistics.OffsetRange range : file.rows().offsets()) {
+            KafkaPartition source = range.kafkaPartition();
             sources.addObject()
                     .put("connector", options.connector())
                     .put("topic", source.topic())
                     .put("partition", source.partition())
                     .put("generation", source.generation())
-                    .put("firstOffset", range.firstOffset)
-                    .put("lastOffset", range.lastOffset)
-                    .put("recordCount", range.rows);
+                    .put("firstOffset", range.firstOffset())
+                    .put("lastOffset", range.lastOffset())
+                    .put("recordCount", range.rows());
         }
-        if (file.group.changes()) {
+        if (FileSeries.of(file.group().role()) == FileSeries.CHANGES) {
             ObjectNode counts = info.putObject("operations");
             for (Operation operation : Operation.values()) {
-                counts.put(operation.name(), file.operations.getOrDefault(operation, 0L));
+                counts.put(operation.name(), file.rows().operations().getOrDefault(operation, 0L));
             }
         }
-        info.put("lastSnapshotRow", file.lastSnapshotRow);
-        file.unavailableColumns.forEach(info.putArray("unavailableColumns")::add);
+        info.put("lastSnapshotRow", file.rows().lastSnapshotRow());
+        file.rows().unavailableColumns().forEach(info.putArray("unavailableColumns")::add);
     }
 
-    /** Changes its JSON arguments. */
-    static byte[] complete(ObjectNode template, ObjectNode draft, String suffix, PendingBatch.File given) {
+    /** The finished .dfm. This changes {@code template} and {@code draft}. */
+    static byte[] complete(ObjectNode template, ObjectNode draft, String suffix, PublishPlan.ReservedName given) {
         ObjectNode dfm = template.setAll(draft);
         int dot = suffix.lastIndexOf('.');
         dfm.withObjectProperty("fileInfo")
@@ -179,6 +196,6 @@ final class DfmWriter {
     }
 
     private static @Nullable String time(long millis) {
-        return millis == Batch.NO_TIME ? null : TIME.format(Instant.ofEpochMilli(millis));
+        return millis == Timestamps.NONE ? null : TIME.format(Instant.ofEpochMilli(millis));
     }
 }

@@ -2,20 +2,24 @@ package dev.landfall.destination.landing;
 
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.row.RowShape;
 import dev.landfall.row.value.EncodedValues;
-import dev.landfall.stage.FileGroups;
+import dev.landfall.stage.FileGroup;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The columns of one group's files: header columns, the table's own and those from Kafka, but for any in folders. */
-public final class FileColumns {
-    private final List<Field> assembled = new ArrayList<>();
+/**
+ * The columns of one group's files: the header columns, the table's own and those from Kafka, less any that only
+ * partition folders hold.
+ */
+final class FileColumns {
+    private final List<Field> all = new ArrayList<>();
     private final List<Field> inFile = new ArrayList<>();
 
-    /** By assembled column: its index in the file, or -1. */
+    /** For each of all the columns: its index in the file, or -1. */
     private final int[] indexInFile;
 
     private final int headerCount;
@@ -23,23 +27,24 @@ public final class FileColumns {
     private final BinaryWriter out = new BinaryWriter();
     private final BinaryReader narrowed = new BinaryReader();
 
-    public FileColumns(FileGroups.Group group, LandingOptions options) {
-        List<HeaderColumn> header = group.changes() ? options.headerColumns() : List.of();
-        header.forEach(column -> assembled.add(column.field()));
-        for (Field column : group.structure().columns()) {
-            assembled.add(
-                    group.changes() ? new Field(column.name(), column.type().orNull()) : column);
+    FileColumns(FileGroup group, List<HeaderColumn> header, LandingOptions options) {
+        header.forEach(column -> all.add(column.field()));
+        for (Field column : group.schema().columns()) {
+            all.add(
+                    group.role() == RowShape.Role.CHANGE
+                            ? new Field(column.name(), column.type().orNull())
+                            : column);
         }
-        assembled.addAll(options.kafkaColumns());
-        // A file needs a column.
-        boolean keepAll = assembled.stream().map(Field::name).allMatch(options.folderColumns()::contains);
-        indexInFile = new int[assembled.size()];
+        all.addAll(options.kafkaColumns());
+        // If folders hold every column, the file keeps them: it needs at least one.
+        boolean keepAll = all.stream().map(Field::name).allMatch(options.folderOnlyColumns()::contains);
+        indexInFile = new int[all.size()];
         for (int i = 0; i < indexInFile.length; i++) {
-            boolean kept = keepAll
-                    || !options.folderColumns().contains(assembled.get(i).name());
+            boolean kept =
+                    keepAll || !options.folderOnlyColumns().contains(all.get(i).name());
             indexInFile[i] = kept ? inFile.size() : -1;
             if (kept) {
-                inFile.add(assembled.get(i));
+                inFile.add(all.get(i));
             }
         }
         headerCount = header.size();
@@ -50,30 +55,30 @@ public final class FileColumns {
         }
     }
 
-    public List<Field> fields() {
-        return inFile;
+    List<Field> fields() {
+        return List.copyOf(inFile);
     }
 
-    public int maskBytes() {
+    int maskBytes() {
         return maskBytes;
     }
 
     /** The bit of the change mask for one of the table's own columns, or -1 if the file lacks it. */
-    public int maskBit(int ownColumn) {
+    int maskBit(int ownColumn) {
         return indexInFile[headerCount + ownColumn];
     }
 
     /** The row without the columns that only its folders hold. The result is valid until the next call. */
-    public BinaryReader narrow(BinaryReader row) {
-        if (inFile.size() == assembled.size()) {
+    BinaryReader narrow(BinaryReader row) {
+        if (inFile.size() == all.size()) {
             return row;
         }
         out.truncate(0);
         for (int i = 0; i < indexInFile.length; i++) {
             if (indexInFile[i] < 0) {
-                EncodedValues.skip(assembled.get(i).type(), row);
+                EncodedValues.skip(all.get(i).type(), row);
             } else {
-                EncodedValues.copy(assembled.get(i).type(), row, out);
+                EncodedValues.copy(all.get(i).type(), row, out);
             }
         }
         return narrowed.reset(out.array(), 0, out.size());

@@ -10,7 +10,10 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** How the files of a table's folder are named. Each folder has one rising series of names. */
+/**
+ * How a table's files are named: {@code LOAD00000001} and {@code 20250121-083015000} for loaders, or {@code
+ * orders-000000000001} for engines that query in place.
+ */
 public enum LandingLayout {
     LANDING,
     PARTITIONED;
@@ -22,22 +25,22 @@ public enum LandingLayout {
     private static final Pattern PARTITIONED_FILE = Pattern.compile(".*-(\\d{12})\\.[a-z.]+");
 
     /** The ledger's key for a folder's series. */
-    public String series(boolean changes) {
-        return name().toLowerCase(Locale.ROOT) + (changes ? "Changes" : "Data");
+    String ledgerKey(FileSeries series) {
+        return name().toLowerCase(Locale.ROOT) + (series == FileSeries.CHANGES ? "Changes" : "Data");
     }
 
-    /** Gives out the next name of {@code series}, with no suffix. */
-    public String nextName(ObjectNode series, String folder, boolean changes, long nowMillis) {
-        long number = series.path("last").asLong() + 1;
-        if (this == LANDING && changes) {
+    /** Gives out the next name, with no suffix, and raises the series' counter from the ledger. */
+    String nextName(ObjectNode counter, String folder, FileSeries series, long nowMillis) {
+        long number = counter.path("last").asLong() + 1;
+        if (this == LANDING && series == FileSeries.CHANGES) {
             number = Math.max(number, nowMillis);
         }
-        series.put("last", number);
+        counter.put("last", number);
         if (this == PARTITIONED) {
             // Engines pass over files that start with an underscore.
             return folder.replaceFirst("^_+", "") + String.format(Locale.ROOT, "-%012d", number);
         }
-        return changes
+        return series == FileSeries.CHANGES
                 ? CHANGE_NAME.format(Instant.ofEpochMilli(number))
                 : String.format(Locale.ROOT, "LOAD%08X", number);
     }
@@ -47,12 +50,15 @@ public enum LandingLayout {
     }
 
     /** The place in its series of a file that was there before the ledger, or 0 if it has none. */
-    public long numberOf(String fileName, boolean changes) {
-        Matcher match = (this == PARTITIONED ? PARTITIONED_FILE : changes ? CHANGE_FILE : LOAD_FILE).matcher(fileName);
+    long numberOf(String fileName, FileSeries series) {
+        Matcher match = (this == PARTITIONED
+                        ? PARTITIONED_FILE
+                        : series == FileSeries.CHANGES ? CHANGE_FILE : LOAD_FILE)
+                .matcher(fileName);
         if (!match.matches()) {
             return 0;
         }
-        if (this == PARTITIONED || !changes) {
+        if (this == PARTITIONED || series == FileSeries.DATA) {
             return Long.parseLong(match.group(1), this == PARTITIONED ? 10 : 16);
         }
         try {

@@ -8,25 +8,23 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings that shape a connector's files.
+ * The settings that shape a landing.
  *
  * @param kafkaColumns the columns that follow a table's own in every spooled row
- * @param folderColumns the columns that partition folders hold in place of the files
+ * @param folderOnlyColumns the columns that partition folders hold in place of the files
+ * @param shardFields what a warning suggests for telling merged tables apart
  */
 public record LandingOptions(
         String connector,
         LandingLayout layout,
         FileFormat format,
-        long maxFileBytes,
-        long maxFileRows,
         List<HeaderColumn> headerColumns,
         List<Field> kafkaColumns,
-        Set<String> folderColumns,
-        boolean checkTopicRecreation,
-        Dfm dfm) {
-
+        Set<String> folderOnlyColumns,
+        String shardFields,
+        DfmOptions dfm) {
     /** The settings of the .dfm. An endpoint or type that is null comes from the records. */
-    public record Dfm(
+    public record DfmOptions(
             boolean enabled,
             boolean extensions,
             Map<String, String> customInfo,

@@ -1,79 +1,104 @@
 package dev.landfall.destination.landing;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.landfall.base.Warnings;
 import dev.landfall.commit.Ledger;
+import dev.landfall.json.JsonTrees;
 import dev.landfall.row.RowShape;
-import dev.landfall.spool.Batch;
+import dev.landfall.stage.StagedBatch;
 import dev.landfall.stage.WrittenFile;
+import dev.landfall.table.Field;
 import dev.landfall.table.KafkaColumn;
 import dev.landfall.table.Operation;
 import dev.landfall.table.TableName;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** Notices when changes of several source tables land in one table, and warns once of what a loader would get wrong. */
-public final class LoaderWarnings {
-    private static final Logger LOG = LoggerFactory.getLogger(LoaderWarnings.class);
+/** Warns, once for each table, of files that land as they should but that a loader will get wrong. Thread-safe. */
+final class LoaderWarnings {
+    /** The ledger's part for the last two source tables whose changes landed, the later one last. */
+    private static final String SOURCES = "sources";
 
-    private final TableName table;
-    private boolean warnedOfKey;
-    private boolean warnedOfTruncate;
+    private final Warnings warnings = new Warnings();
+    private final String shardFields;
 
-    public LoaderWarnings(TableName table) {
-        this.table = table;
+    LoaderWarnings(String shardFields) {
+        this.shardFields = shardFields;
     }
 
-    /** Notes the batch's sources in the ledger, where the tasks that read the others find them. */
-    public void check(Batch batch, List<WrittenFile> files, Ledger ledger) {
-        for (Batch.Slot slot : batch.slots()) {
-            RowShape shape = slot.shape();
-            if (shape.role() != RowShape.Role.PLAIN && shape.form() != RowShape.Form.KEY_ONLY) {
-                note(shape, ledger);
+    /**
+     * Notes the batch's source tables in the ledger, where tasks that read other sources find them.
+     *
+     * @return whether the table merges several
+     */
+    boolean check(StagedBatch batch, Ledger next) {
+        TableName table = batch.table();
+        batch.files().stream().map(WrittenFile::columns).distinct().forEach(columns -> checkCase(table, columns, ""));
+        for (RowShape shape : batch.shapes()) {
+            if (shape.role() != RowShape.Role.PLAIN && !shape.isKeyOnly()) {
+                noteSource(table, shape, next);
             }
         }
-        List<String> sources = ledger.sources();
-        if (!warnedOfTruncate
-                && sources.size() > 1
-                && files.stream().anyMatch(file -> file.operations.containsKey(Operation.TRUNCATE))) {
-            warnedOfTruncate = true;
-            LOG.warn(
-                    "Table {} merges {} and {}, and one of its sources sent a truncate. A loader would empty the"
-                            + " whole table: load the other sources again.",
-                    table,
-                    sources.get(0),
-                    sources.get(1));
+        JsonNode sources = next.ownPart(SOURCES);
+        if (sources.size() > 1
+                && batch.files().stream()
+                        .anyMatch(file -> file.rows().operations().containsKey(Operation.TRUNCATE))) {
+            warnings.once(
+                    "truncate of " + table,
+                    () -> merges(table, sources) + ", and one of its sources sent a truncate. A loader would empty the"
+                            + " whole table: load the other sources again.");
+        }
+        return sources.size() > 1;
+    }
+
+    private void checkCase(TableName table, List<Field> fields, String parent) {
+        Map<String, String> seen = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (Field field : fields) {
+            String path = parent + field.name();
+            String twin = seen.putIfAbsent(field.name(), path);
+            if (twin != null) {
+                warnings.once("Table " + table + " has the columns " + twin + " and " + path
+                        + ". Both land, but most engines ignore case and refuse such"
+                        + " files. Rename one at its source, or with the ReplaceField transform.");
+            }
+            if (field.type().kind().isNested()) {
+                checkCase(table, field.type().parts(), path + ".");
+            }
         }
     }
 
-    private void note(RowShape shape, Ledger ledger) {
-        String source = shape.origin().source();
-        List<String> known = ledger.sources();
+    private void noteSource(TableName table, RowShape shape, Ledger next) {
+        String source = shape.origin().path();
+        JsonNode known = next.ownPart(SOURCES);
         if (known.isEmpty()) {
-            ledger.putSources(List.of(source));
+            next.putOwnPart(SOURCES, JsonTrees.MAPPER.createArrayNode().add(source));
             return;
         }
-        String last = known.get(known.size() - 1);
-        // A record with no key, such as a truncate, lacks the last part of its source's path.
+        String last = known.path(known.size() - 1).asText();
+        // A record with no key, such as a truncate, lacks the shard at the end of its source's path.
         if ((last + "/").startsWith(source + "/") || source.startsWith(last + "/")) {
             return;
         }
-        ledger.putSources(List.of(last, source));
-        List<String> key = shape.structure().key();
-        if (!warnedOfKey && !key.isEmpty() && key.stream().noneMatch(LoaderWarnings::namesSource)) {
-            warnedOfKey = true;
-            LOG.warn(
-                    "Table {} merges {} and {}, and its key {} may not say which of them a row is from. If their keys"
-                            + " can be equal, a loader would keep only one of the rows. Add kafka__topic, or the"
-                            + " field that the router adds to keys, such as __dbz__sourceIdentifier or"
-                            + " __dbz__physicalTableIdentifier, to table.primary.key.",
-                    table,
-                    last,
-                    source,
-                    key);
+        JsonNode both = JsonTrees.MAPPER.createArrayNode().add(last).add(source);
+        next.putOwnPart(SOURCES, both);
+        List<String> key = shape.schema().key();
+        if (!key.isEmpty() && key.stream().noneMatch(LoaderWarnings::namesSource)) {
+            warnings.once(
+                    "key of " + table,
+                    () -> merges(table, both) + ", and its key " + key
+                            + " may not say which of them a row is from. If their keys can be"
+                            + " equal, a loader would keep only one of the rows. Add kafka__topic, or the field that the router"
+                            + " adds to keys, such as " + shardFields + ", to table.primary.key.");
         }
     }
 
-    /** The router's identifier and the fields that flattening adds begin with two underscores. */
+    private static String merges(TableName table, JsonNode sources) {
+        return "Table " + table + " merges " + sources.path(0).asText() + " and "
+                + sources.path(1).asText();
+    }
+
+    /** The fields that producers add to name a row's source begin with two underscores. */
     private static boolean namesSource(String column) {
         return column.startsWith("__") || column.equals(KafkaColumn.TOPIC_NAME);
     }

@@ -2,27 +2,32 @@ package dev.landfall.destination.landing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.landfall.commit.StateJson;
-import dev.landfall.spool.Batch;
+import dev.landfall.commit.Ledger;
+import dev.landfall.json.JsonTrees;
+import dev.landfall.stage.RowStatistics;
+import dev.landfall.stage.WrittenFile;
+import dev.landfall.stage.schema.SchemaHistory;
+import dev.landfall.table.Origin;
 import dev.landfall.table.TableSchema;
+import dev.landfall.table.Timestamps;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A table's structures as its ledger numbers them. A new version is added to the ledger's JSON. */
-public final class TableVersions {
+/** A table's schemas as its ledger numbers them. A new version is added to the ledger in place. */
+final class TableVersions {
 
     /**
-     * @param extras the names of the columns from Kafka that follow the table's own, then those left to the folders,
-     *     each after a minus
+     * @param extras how the files differ from the schema: the columns from Kafka, then each folder-only column after a
+     *     minus, as in {@code kafka__topic,-region}
      * @param sourceTable the source table whose DDL began the version; empty if none did
      */
-    private record Version(int number, TableSchema structure, String extras, String sourceTable, long firstRowMillis) {
+    private record TableVersion(
+            int number, TableSchema schema, String extras, String sourceTable, long firstRowMillis) {
 
-        boolean isBefore(Version other) {
+        boolean isBefore(TableVersion other) {
             return firstRowMillis != other.firstRowMillis
                     ? firstRowMillis < other.firstRowMillis
                     : number < other.number;
@@ -35,73 +40,73 @@ public final class TableVersions {
      * @param sourceTable empty for rows that say nothing of DDL, such as plain records
      * @param versionSeen the highest version that the rows' partitions had before them
      */
-    public record Period(String sourceTable, long firstMillis, long lastMillis, int versionSeen) {}
+    record RowPeriod(String sourceTable, long firstMillis, long lastMillis, int versionSeen) {
+        /** @param merged whether the table has several sources. Flat ones may differ only in their database or shard */
+        static RowPeriod of(WrittenFile file, int versionSeen, boolean merged) {
+            RowStatistics.TimeSpan times = file.rows().ownSchemaTimes();
+            if (times == null) {
+                return new RowPeriod("", file.rows().firstMillis(), file.rows().lastMillis(), versionSeen);
+            }
+            Origin origin = file.group().origin();
+            String sourceTable =
+                    merged && !origin.namesDatabaseSystem() ? origin.path() : origin.server() + "/" + origin.table();
+            return new RowPeriod(sourceTable, times.earliestMillis(), times.latestMillis(), versionSeen);
+        }
+    }
 
     private final ArrayNode json;
-    private final List<Version> versions = new ArrayList<>();
+    private final List<TableVersion> versions = new ArrayList<>();
 
-    public TableVersions(ArrayNode json) {
-        this.json = json;
+    TableVersions(Ledger ledger) {
+        json = (ArrayNode) ledger.ownPart("versions", JsonNodeType.ARRAY);
         for (JsonNode version : json) {
-            versions.add(new Version(
-                    (int) StateJson.number(version, "version"),
+            versions.add(new TableVersion(
+                    (int) JsonTrees.number(version, "version"),
                     TableSchema.fromJson(version),
                     version.path("extras").asText(),
                     version.path("sourceTable").asText(),
-                    version.path("firstRowMillis").asLong(Batch.NO_TIME)));
+                    version.path("firstRowMillis").asLong(Timestamps.NONE)));
         }
     }
 
-    /** Oldest first. */
-    public List<TableSchema> structures() {
-        return versions.stream().map(Version::structure).toList();
-    }
-
-    /** How often a source table has gone back to a structure that it had before. */
-    public int returns() {
-        Set<List<Object>> seen = new HashSet<>();
-        int returns = 0;
-        for (Version version : versions) {
-            returns += seen.add(List.of(version.structure(), version.extras(), version.sourceTable())) ? 0 : 1;
-        }
-        return returns;
-    }
-
-    /** The key of the newest structure that has these columns, or none. */
-    public List<String> keyOf(TableSchema keyless) {
-        for (int i = versions.size() - 1; i >= 0; i--) {
-            if (versions.get(i).structure().columns().equals(keyless.columns())) {
-                return versions.get(i).structure().key();
-            }
-        }
-        return List.of();
+    SchemaHistory history() {
+        long distinct = versions.stream()
+                .map(version -> List.of(version.schema(), version.extras(), version.sourceTable()))
+                .distinct()
+                .count();
+        return new SchemaHistory(
+                versions.stream().map(TableVersion::schema).toList(), versions.size() - (int) distinct);
     }
 
     /**
-     * The version of a file: the newest with its structure that no DDL separates from its rows, else a new one. So A,
-     * B, A gives 1, 2, 3, and a partition that lags behind a DDL still gets the old number.
+     * The version of a file: the newest one with its schema that no DDL separates from its rows, else a new one. So
+     * schemas A, B, A get 1, 2, 3, and a partition that lags behind the DDL to B still gets 1 for its old rows.
+     *
+     * <p>Commit times can tie, since MySQL's are whole seconds. Say that A, B and A again all fall in one second. Rows of A
+     * from a partition that has shown B get version 3. Those from a partition that has not get version 1: they are taken
+     * to be from before B. Only if no version fits that reading are they taken to be from after it.
      */
-    public int assign(TableSchema structure, String extras, Period rows) {
-        Version found = find(structure, extras, rows, true);
-        found = found != null ? found : find(structure, extras, rows, false);
+    int assign(TableSchema schema, String extras, RowPeriod rows) {
+        TableVersion found = find(schema, extras, rows, true);
+        found = found != null ? found : find(schema, extras, rows, false);
         if (found != null) {
             return found.number();
         }
         int number = versions.isEmpty() ? 1 : versions.get(versions.size() - 1).number() + 1;
-        versions.add(new Version(number, structure, extras, rows.sourceTable(), rows.firstMillis()));
+        versions.add(new TableVersion(number, schema, extras, rows.sourceTable(), rows.firstMillis()));
         ObjectNode added = json.addObject().put("version", number);
-        added.put("extras", extras).put("sourceTable", rows.sourceTable()).setAll(structure.toJson());
-        if (rows.firstMillis() != Batch.NO_TIME) {
+        added.put("extras", extras).put("sourceTable", rows.sourceTable()).setAll(schema.toJson());
+        if (rows.firstMillis() != Timestamps.NONE) {
             added.put("firstRowMillis", rows.firstMillis());
         }
         return number;
     }
 
     /** @param strictTies whether rows at the very time of a DDL that their partition has not seen count as before it */
-    private @Nullable Version find(TableSchema structure, String extras, Period rows, boolean strictTies) {
+    private @Nullable TableVersion find(TableSchema schema, String extras, RowPeriod rows, boolean strictTies) {
         for (int i = versions.size() - 1; i >= 0; i--) {
-            Version candidate = versions.get(i);
-            if (candidate.structure().equals(structure)
+            TableVersion candidate = versions.get(i);
+            if (candidate.schema().equals(schema)
                     && candidate.extras().equals(extras)
                     && versions.stream().noneMatch(other -> separates(other, candidate, rows, strictTies))) {
                 return candidate;
@@ -110,13 +115,14 @@ public final class TableVersions {
         return null;
     }
 
-    private static boolean separates(Version ddl, Version candidate, Period rows, boolean strictTies) {
+    /** Whether {@code ddl} lies between the start of {@code candidate} and the rows, in their source's history. */
+    private static boolean separates(TableVersion ddl, TableVersion candidate, RowPeriod rows, boolean strictTies) {
         if (rows.sourceTable().isEmpty()
                 || !ddl.sourceTable().equals(rows.sourceTable())
-                || ddl.structure().equals(candidate.structure())) {
+                || ddl.schema().equals(candidate.schema())) {
             return false;
         }
-        // Commit times can tie (MySQL's are whole seconds). Then the order within the partition decides.
+        // On a tie, the DDL was before the rows if their own partition has already shown its version.
         boolean tie = ddl.firstRowMillis() == rows.lastMillis();
         boolean beforeRows = tie ? ddl.number() <= rows.versionSeen() : ddl.firstRowMillis() < rows.lastMillis();
         return candidate.isBefore(ddl) ? beforeRows : !beforeRows && (strictTies || !tie);

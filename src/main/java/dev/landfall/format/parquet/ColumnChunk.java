@@ -2,6 +2,7 @@ package dev.landfall.format.parquet;
 
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.base.bytes.LittleEndian;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -94,7 +95,7 @@ final class ColumnChunk {
         }
     }
 
-    /** The value fits the precision, so only bytes that repeat its sign are added or left out. */
+    /** Pads or trims a decimal to the column's width. It fits the precision, so only sign bytes come or go. */
     private void addDecimal(BinaryReader in) {
         int length = in.readLength();
         int from = in.skip(length);
@@ -142,11 +143,17 @@ final class ColumnChunk {
         if (max > 0) {
             int lengthAt = page.reserve(Integer.BYTES);
             RunLengths.encode(compressor.widen(levels), levels.size(), RunLengths.bitWidth(max), page);
-            PlainValues.INTS.set(page.array(), lengthAt, page.size() - lengthAt - Integer.BYTES);
+            LittleEndian.INTS.set(page.array(), lengthAt, page.size() - lengthAt - Integer.BYTES);
         }
     }
 
-    /** A column whose first page shows no use for a dictionary goes without one for the rest of the file. */
+    /**
+     * Writes the page as numbers of dictionary entries, or gives false if it must be written plain.
+     *
+     * <p>There are two ways to fall back. If a chunk's first page gains nothing, as with unique IDs, the column has no
+     * dictionary for the rest of the file. If the dictionary fills up later, the earlier pages keep it, the chunk's
+     * remaining pages are plain, and the next row group starts a new one.
+     */
     private boolean writeDictionaryIds(PlainValues plain, boolean moreToCome, BinaryWriter page) {
         if (!dictionaryPays || dictionaryClosed || valueCount == 0) {
             return false;

@@ -7,12 +7,12 @@ import java.util.Arrays;
 final class Dictionary {
     private static final long MIX = 0x9E3779B97F4A7C15L;
 
-    /** Values that are still all but unique after so many are taken to stay so. */
+    /** If under 1% of this many values repeat, the column is taken to be unique and the dictionary is dropped. */
     private static final int TRIAL_VALUES = 2048;
 
     private static final int TRIAL_REPEATS = TRIAL_VALUES / 100;
 
-    /** Hashing is not keyed, so values made to collide end the dictionary instead of slowing it. */
+    /** Values that are crafted to collide would make look-ups slow. Past this many probes the dictionary ends. */
     private static final int MAX_PROBES = 256;
 
     private final int maxBytes;

@@ -1,5 +1,6 @@
 package dev.landfall.format.parquet;
 
+import dev.landfall.base.bytes.LittleEndian;
 import java.util.Arrays;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
@@ -53,7 +54,7 @@ final class PageStatistics {
         int min = Integer.MAX_VALUE;
         int max = Integer.MIN_VALUE;
         for (int i = 0; i < values.count; i++) {
-            int value = (int) PlainValues.INTS.get(values.bytes, i * Integer.BYTES);
+            int value = (int) LittleEndian.INTS.get(values.bytes, i * Integer.BYTES);
             min = Math.min(min, value);
             max = Math.max(max, value);
         }
@@ -65,7 +66,7 @@ final class PageStatistics {
         long min = Long.MAX_VALUE;
         long max = Long.MIN_VALUE;
         for (int i = 0; i < values.count; i++) {
-            long value = (long) PlainValues.LONGS.get(values.bytes, i * Long.BYTES);
+            long value = (long) LittleEndian.LONGS.get(values.bytes, i * Long.BYTES);
             min = Math.min(min, value);
             max = Math.max(max, value);
         }
@@ -76,14 +77,14 @@ final class PageStatistics {
     /** parquet-java has rules for NaN and the two zeros, so it sees every value. */
     private static void floats(Statistics<?> statistics, PlainValues values) {
         for (int i = 0; i < values.count; i++) {
-            statistics.updateStats(Float.intBitsToFloat((int) PlainValues.INTS.get(values.bytes, i * Float.BYTES)));
+            statistics.updateStats(Float.intBitsToFloat((int) LittleEndian.INTS.get(values.bytes, i * Float.BYTES)));
         }
     }
 
     private static void doubles(Statistics<?> statistics, PlainValues values) {
         for (int i = 0; i < values.count; i++) {
             statistics.updateStats(
-                    Double.longBitsToDouble((long) PlainValues.LONGS.get(values.bytes, i * Double.BYTES)));
+                    Double.longBitsToDouble((long) LittleEndian.LONGS.get(values.bytes, i * Double.BYTES)));
         }
     }
 

@@ -6,8 +6,8 @@ import dev.landfall.table.Field;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import java.util.Map;
 
+/** Parquet with statistics and page indexes for every column. */
 public record ParquetFormat(Compression compression) implements FileFormat {
 
     @Override
@@ -23,11 +23,6 @@ public record ParquetFormat(Compression compression) implements FileFormat {
     @Override
     public String contentType() {
         return "application/vnd.apache.parquet";
-    }
-
-    @Override
-    public Map<String, Object> dfmFormatInfo() {
-        return Map.of("format", "parquet");
     }
 
     @Override

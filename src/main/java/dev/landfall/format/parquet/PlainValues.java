@@ -1,14 +1,10 @@
 package dev.landfall.format.parquet;
 
 import dev.landfall.base.bytes.BinaryWriter;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.landfall.base.bytes.LittleEndian;
 
 /** A page's values in Parquet's plain encoding: each of one width, or each after its 4-byte length. */
 final class PlainValues {
-    static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** At least eight bytes follow the last value, so a long can be read at any value. */
     final byte[] bytes;
@@ -31,12 +27,12 @@ final class PlainValues {
 
     /** The length of the value whose prefix starts at {@code at}. */
     int length(int at) {
-        return width == 0 ? (int) INTS.get(bytes, at) : width;
+        return width == 0 ? (int) LittleEndian.INTS.get(bytes, at) : width;
     }
 
     /** Up to eight bytes from {@code from}, the first one lowest, and zeros for those past {@code length}. */
     long head(int from, int length) {
-        long all = (long) LONGS.get(bytes, from);
+        long all = (long) LittleEndian.LONGS.get(bytes, from);
         return length >= Long.BYTES ? all : all & ((1L << (length << 3)) - 1);
     }
 }

@@ -1,6 +1,7 @@
 package dev.landfall.format.parquet;
 
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.base.bytes.LittleEndian;
 
 /** Parquet's mix of run lengths and bit packing, for levels and dictionary numbers. */
 final class RunLengths {
@@ -54,7 +55,7 @@ final class RunLengths {
             pending |= (long) values[i] << bits;
             bits += bitWidth;
             if (bits >= Integer.SIZE) {
-                PlainValues.INTS.set(bytes, at, (int) pending);
+                LittleEndian.INTS.set(bytes, at, (int) pending);
                 at += Integer.BYTES;
                 pending >>>= Integer.SIZE;
                 bits -= Integer.SIZE;

@@ -7,10 +7,7 @@ import java.util.Iterator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Deals a value out to the Parquet columns below it, with their repetition and definition levels. One class with a
- * switch rather than one class a kind: the call for each cell is then direct.
- */
+/** Deals a value out to the Parquet columns below it, with their repetition and definition levels. */
 final class Shredder {
     private final ColumnKind kind;
     private final boolean nullable;
@@ -51,12 +48,7 @@ final class Shredder {
 
     private void writeParts(BinaryReader in, int repetition) {
         for (Shredder part : parts) {
-            ColumnChunk leaf = part.chunk;
-            if (leaf != null && !part.nullable) {
-                leaf.addValue(in, repetition);
-            } else {
-                part.write(in, repetition);
-            }
+            part.write(in, repetition);
         }
     }
 

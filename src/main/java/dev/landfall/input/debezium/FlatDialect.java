@@ -1,18 +1,19 @@
 package dev.landfall.input.debezium;
 
 import dev.landfall.base.BadValueException;
-import dev.landfall.base.Warnings;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.input.ChangeEvent;
 import dev.landfall.input.ChangeMetadata;
-import dev.landfall.input.RowWriter;
+import dev.landfall.input.Dialect;
 import dev.landfall.input.document.Document;
 import dev.landfall.input.document.RecordType;
+import dev.landfall.input.mapping.RowCopier;
+import dev.landfall.input.routing.KeyLayout;
 import dev.landfall.input.routing.RecordKeys;
+import dev.landfall.input.routing.RouteKey;
 import dev.landfall.input.routing.SourceTable;
 import dev.landfall.input.routing.TableRoute;
-import dev.landfall.input.routing.TableRoutes;
-import dev.landfall.input.state.TombstoneRouter;
 import dev.landfall.row.Row;
 import dev.landfall.row.value.Conversions;
 import dev.landfall.row.value.ValueText;
@@ -21,30 +22,48 @@ import dev.landfall.table.ColumnType;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.Operation;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
 
-/** Reads changes that are rows with no envelope: Debezium's unwrapped ones, and any compacted topic. */
-public final class FlatDialect {
-    private final TableRoutes bindings;
-    private final RecordKeys keys;
-    private final RowWriter writer;
-    private final TombstoneRouter topics;
-    private final Warnings warnings;
+/** Changes that are rows with no envelope: Debezium's flattened ones, and any compacted topic. */
+final class FlatDialect implements Dialect {
+    private static final String SEND_DELETES_AS_ROWS =
+            "Let Debezium send deletes as rows, with delete.tombstone.handling.mode=rewrite in its flattening transform";
+
+    private final Debezium debezium;
+    private final Tools tools;
     private final KeyOnlyDeletes keyOnly;
-    private final Row row = new Row();
-    private final Row keyRow = new Row();
+    private final RowCopier rows = new RowCopier();
+    private final RowCopier keyRows = new RowCopier();
 
-    public FlatDialect(
-            TableRoutes bindings, RecordKeys keys, RowWriter writer, TombstoneRouter topics, Warnings warnings) {
-        this.bindings = bindings;
-        this.keys = keys;
-        this.writer = writer;
-        this.topics = topics;
-        this.warnings = warnings;
-        this.keyOnly = new KeyOnlyDeletes(bindings, writer);
+    FlatDialect(Debezium debezium, Tools tools) {
+        this.debezium = debezium;
+        this.tools = tools;
+        this.keyOnly = new KeyOnlyDeletes(debezium, tools.routes());
     }
 
-    public static boolean isFlat(Document value) {
-        return value.has("__op") || value.has("__deleted");
+    @Override
+    public boolean mayAccept(RecordType type) {
+        return debezium.mode() != Debezium.Mode.AUTO || type.indexOf("__op") >= 0 || type.indexOf("__deleted") >= 0;
+    }
+
+    @Override
+    public boolean accepts(SinkRecord record, Document value) {
+        return debezium.mode() != Debezium.Mode.AUTO || value.has("__op") || value.has("__deleted");
+    }
+
+    @Override
+    public Routed route(SinkRecord record, KafkaPartition kafkaPartition, Document value) {
+        Document key = tools.keys().document(record);
+        SourceTable table = sourceTable(record, value).withShard(debezium.shardOf(key));
+        TableRoute route = tools.routes().find(RouteKey.Style.FLAT, table, value.type(), KeyLayout.of(key));
+        tools.tombstones().sawFlat(kafkaPartition, record.originalKafkaOffset(), table);
+        return new Routed(route.target(), () -> read(record, key, value, route), () -> {
+            if (key != null && op(value).equals("d")) {
+                tools.tombstones()
+                        .sawDelete(
+                                record.topic(), kafkaPartition, record.originalKafkaOffset(), RecordKeys.digest(key));
+            }
+        });
     }
 
     private static SourceTable sourceTable(SinkRecord record, Document value) {
@@ -58,136 +77,147 @@ public final class FlatDialect {
                 type == null ? "" : type.simpleName);
     }
 
-    private static ChangeMetadata event(SinkRecord record, Document value) {
+    private static String op(Document value) {
         String op = value.firstText("__op");
-        return ChangeMetadata.of(
-                record,
-                value.firstText("__deleted").equalsIgnoreCase("true") ? "d" : op.isEmpty() ? "u" : op,
+        return value.firstText("__deleted").equalsIgnoreCase("true") ? "d" : op.isEmpty() ? "u" : op;
+    }
+
+    private static SourceFields sourceFields(Document value) {
+        return new SourceFields(
+                op(value),
                 value.firstText("__snapshot", "__source_snapshot"),
-                ChangeMetadata.commitMillis(value, "__source_ts_ms", "__commit_ts_ms", "__source_commit_ts_ms"),
+                SourceFields.commitMillis(value, "__source_ts_ms", "__commit_ts_ms", "__source_commit_ts_ms"),
                 value.firstText("__lsn", "__source_lsn", "__scn", "__source_scn"),
                 value.firstText("__txId", "__source_txId", "__gtid", "__source_gtid"));
     }
 
-    public void read(SinkRecord record, KafkaPartition source, Document value) {
-        Document key = keys.document(record);
-        SourceTable table = sourceTable(record, value).routedBy(key);
-        RecordKeys.Layout layout = RecordKeys.layout(key);
-        TableRoute binding = bindings.find(TableRoute.Style.FLAT, table, value.type(), layout);
-        topics.sawFlat(source, record.originalKafkaOffset(), table);
-        ChangeMetadata event = event(record, value);
-        boolean delete = event.operation() == Operation.DELETE;
-        if (key != null && MongoIds.isDocumentKey(binding, key, value, delete)) {
-            layout = layout.read(RecordKeys.Reading.DOCUMENT_ID);
-            binding = bindings.find(TableRoute.Style.FLAT, table, value.type(), layout);
+    /** @param relational the route if the key's fields are columns under their own names, as all but MongoDB's are */
+    private ChangeEvent read(SinkRecord record, @Nullable Document key, Document value, TableRoute relational) {
+        ChangeMetadata metadata = sourceFields(value).toMetadata(record);
+        boolean delete = metadata.operation() == Operation.DELETE;
+        SourceTable table = relational.key().source();
+        TableRoute route = key != null && MongoIds.isDocumentKey(debezium, relational, key, value, delete)
+                ? tools.routes().find(RouteKey.Style.FLAT_DOCUMENT, table, value.type(), MongoIds.layout(key))
+                : relational;
+        Row row = delete
+                ? route.reader().readDeletedRow(value, rows)
+                : route.reader().readRow(value, rows);
+        if (metadata.snapshot() && !value.has("__snapshot") && !value.has("__source_snapshot")) {
+            tools.warnings()
+                    .once(
+                            "__snapshot",
+                            () -> "Table " + route.target()
+                                    + " has snapshot rows with no __snapshot field, so those of an"
+                                    + " incremental snapshot would land as a full load, under older changes. Add source.snapshot to"
+                                    + " add.fields in Debezium's flattening transform.");
         }
-        if (delete) {
-            binding.readDeletedRow(value, row);
-        } else {
-            binding.readRow(value, row);
+        if (key == null) {
+            return ChangeEvent.of(route, metadata, row, null);
         }
-        if (key != null && delete && KeyOnlyDeletes.namesNoRow(binding, row) && keyOnly.isWhole(binding, key)) {
-            keyOnly.write(record, table, key, forKeyOnly(record, binding, layout), row, event);
-        } else {
-            if (key != null) {
-                addKey(record, binding, key);
-            }
-            long deletedKey = key != null && delete ? KeyOnlyDeletes.digest(binding, keyRow) : 0;
-            writer.change(record, binding, event, row, null, deletedKey, false);
+        if (delete && KeyOnlyDeletes.namesNoRow(route, row) && keyOnly.namesRow(route, key)) {
+            return keyOnly.read(table, key, keyOnlyLayout(route, route.key().recordKey()), row, metadata);
         }
-        if (key != null && delete) {
-            topics.sawDelete(record.topic(), source, record.originalKafkaOffset(), RecordKeys.digest(key));
-        }
-        if (event.snapshot() && !value.has("__snapshot") && !value.has("__source_snapshot")) {
-            warnOfSnapshot(binding);
-        }
+        Row keyRow = route.reader().readKey(key, keyRows);
+        addKey(route, keyRow, row);
+        return new ChangeEvent(route, metadata, row, null, delete ? KeyOnlyDeletes.digest(table, keyRow) : 0, false);
     }
 
-    private void warnOfSnapshot(TableRoute binding) {
-        warnings.once(
-                "__snapshot",
-                () -> "Table " + binding.target + " has snapshot rows with no __snapshot field, so those of an"
-                        + " incremental snapshot would land as a full load, under older changes. Add source.snapshot to"
-                        + " add.fields in Debezium's flattening transform.");
-    }
-
-    /** A compacted topic may have the key's fields in the key alone. */
-    private void addKey(SinkRecord record, TableRoute binding, Document key) {
-        binding.readKey(key, keyRow);
-        for (int column = 0; column < keyRow.count(); column++) {
-            int inRow = row.indexOf(keyRow.field(column).name(), 0);
-            boolean bytes = keyRow.field(column).type().kind() == ColumnKind.BYTES;
-            if (bytes) {
-                topics.sawKeyOfBytes(record.topic(), inRow >= 0);
+    /** A compacted topic may have the key's fields in the key alone. Those that the value has too must agree. */
+    private void addKey(TableRoute route, Row key, Row row) {
+        for (int column = 0; column < key.count(); column++) {
+            int inRow = row.indexOf(key.field(column).name());
+            if (key.field(column).type().kind() == ColumnKind.BYTES) {
+                tools.tombstones().sawKeyOfBytes(route.key().source().topic(), inRow >= 0);
             }
             if (inRow < 0) {
-                row.addFrom(keyRow, column);
-            } else if (!agrees(inRow, column)) {
-                disagree(binding, keyRow.field(column).name());
+                row.addFrom(key, column);
+            } else if (!agree(row, inRow, key, column)) {
+                reportDisagreement(route, key.field(column).name(), row.getClass() == key.getClass());
             }
         }
     }
 
-    private boolean agrees(int column, int keyColumn) {
-        if (row.isLoose() == keyRow.isLoose() && row.hasSameValue(column, keyRow, keyColumn)) {
+    private static boolean agree(Row row, int column, Row key, int keyColumn) {
+        if (row.getClass() == key.getClass() && row.hasSameValue(column, key, keyColumn)) {
             return true;
         }
         String text = row.text(column);
-        BinaryReader key = keyRow.value(keyColumn);
-        if (key == null || text == null) {
-            return key == null && text == null;
+        BinaryReader keyValue = key.value(keyColumn);
+        if (keyValue == null || text == null) {
+            return keyValue == null && text == null;
         }
         ColumnType type = row.field(column).type();
         BinaryWriter converted = new BinaryWriter(32);
-        return (Conversions.convert(keyRow.field(keyColumn).type(), key, type, true, converted)
+        return (Conversions.convert(key.field(keyColumn).type(), keyValue, type, true, converted)
                         && text.equals(ValueText.string(
                                 type, new BinaryReader().reset(converted.array(), 0, converted.size()))))
-                || text.equals(keyRow.text(keyColumn));
+                || text.equals(key.text(keyColumn));
     }
 
-    /** A delete would be matched by the key, and every other change by the value. */
-    private void disagree(TableRoute binding, String column) {
-        if (!binding.keyConfigured && row.isLoose() == keyRow.isLoose()) {
+    /**
+     * A tombstone is matched by the record's key and every other change by the value, so the two must not differ.
+     *
+     * @param comparable whether key and value both have a schema or both lack one; if not, only their spelling may differ
+     */
+    private void reportDisagreement(TableRoute route, String column, boolean comparable) {
+        if (!route.isKeyConfigured() && comparable) {
             throw new BadValueException("the record's key and its value differ here, so a delete would miss the row;"
                             + " fix the producer, or name the key's column with table.primary.key")
                     .inField(column);
         }
-        if (binding.rowKey.contains(column)) {
-            warnings.once(
-                    "A row of table " + binding.target + " has another value in its column " + column + " than in its"
-                            + " record's key, so a tombstone with that key would miss it. Check key.converter and table.primary.key.");
+        if (route.rowKey().contains(column)) {
+            tools.warnings()
+                    .once(
+                            "A row of table " + route.target() + " has another value in its column " + column
+                                    + " than in its"
+                                    + " record's key, so a tombstone with that key would miss it. Check key.converter and table.primary.key.");
         }
     }
 
-    /** Lands a null value as the delete of its key. False if it is left out. */
-    public boolean readTombstone(SinkRecord record, KafkaPartition source) {
-        Document key = keys.document(record);
+    @Override
+    public @Nullable Routed routeTombstone(SinkRecord record, KafkaPartition kafkaPartition) {
+        boolean auto = debezium.mode() == Debezium.Mode.AUTO;
+        Document key = auto && !tools.tombstones().mayBeFlat(record.topic(), kafkaPartition)
+                ? null
+                : tools.keys().document(record);
+        if (key == null || (auto && !isFlatTopic(record, kafkaPartition))) {
+            return null;
+        }
+        String shard = debezium.shardOf(key);
         SourceTable found =
-                key == null ? null : topics.tableOfTombstone(record.topic(), source, record.originalKafkaOffset(), key);
-        if (key == null || found == null) {
-            return false;
+                tools.tombstones().tableOfTombstone(record, kafkaPartition, key, shard, SEND_DELETES_AS_ROWS);
+        if (found == null) {
+            return null;
         }
-        SourceTable table = found.routedBy(key);
-        RecordKeys.Layout layout = RecordKeys.layout(key);
-        TableRoute binding = bindings.find(TableRoute.Style.KEY_ONLY, table, null, layout);
-        if (MongoIds.isDocumentKey(binding, key, null, true)) {
-            layout = layout.read(RecordKeys.Reading.DOCUMENT_ID);
-        }
-        keyOnly.write(
-                record,
-                table,
-                key,
-                forKeyOnly(record, binding, layout),
-                null,
-                ChangeMetadata.of(record, "d", "", null, "", ""));
-        return true;
+        SourceTable table = found.withShard(shard);
+        TableRoute route = tools.routes().find(RouteKey.Style.KEY_ONLY, table, null, KeyLayout.of(key));
+        return new Routed(route, () -> {
+            KeyLayout layout =
+                    MongoIds.isDocumentKey(debezium, route, key, null, true) ? MongoIds.layout(key) : KeyLayout.of(key);
+            return keyOnly.read(
+                    table, key, keyOnlyLayout(route, layout), null, SourceFields.TOMBSTONE.toMetadata(record));
+        });
     }
 
-    /** Until a row shows otherwise, a key that the settings tie to a column is taken to be the text of that column. */
-    private RecordKeys.Layout forKeyOnly(SinkRecord record, TableRoute binding, RecordKeys.Layout layout) {
-        boolean text = layout.reading() == RecordKeys.Reading.AS_THEY_ARE
+    private boolean isFlatTopic(SinkRecord record, KafkaPartition kafkaPartition) {
+        boolean flat = tools.tombstones().isFlat(record.topic(), kafkaPartition);
+        if (!flat && !tools.tombstones().wasEverFlat(record.topic())) {
+            tools.warnings()
+                    .once(
+                            "null value in " + record.topic(),
+                            () -> "Left out a null value at " + kafkaPartition + " offset "
+                                    + record.originalKafkaOffset()
+                                    + ", since no record before it shows what the topic carries. If null values are deletes, set"
+                                    + " input=debezium_flat.");
+        }
+        return flat;
+    }
+
+    /** Until a row shows otherwise, a key of bytes that the settings tie to a column is the text of that column. */
+    private KeyLayout keyOnlyLayout(TableRoute route, KeyLayout layout) {
+        boolean text = layout.renames().isEmpty()
                 && layout.hasBytes()
-                && topics.keyBytesAreText(record.topic(), binding.keyConfigured);
-        return text ? layout.read(RecordKeys.Reading.BYTES_AS_TEXT) : layout;
+                && tools.tombstones().keyBytesAreText(route.key().source().topic(), route.isKeyConfigured());
+        return text ? layout.withBytesAsText() : layout;
     }
 }

@@ -14,19 +14,19 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Parses ISO-8601 times and timestamps. One with no offset is in UTC. Faults are {@link DateTimeException}s. */
-public final class IsoTimes {
+final class IsoTimes {
     /** A negative time, or one of a day or more, as MySQL and PostgreSQL allow: its sign, its hours and the rest. */
     private static final Pattern SPAN = Pattern.compile("(-?)(\\d{2,6})(:[\\d:.]+)(?:Z|\\+00(?::00){0,2})?");
 
     private IsoTimes() {}
 
-    public static Instant instant(String text) {
+    static Instant instant(String text) {
         TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parse(text);
         return LocalDate.from(parsed).atTime(LocalTime.from(parsed)).toInstant(offset(parsed));
     }
 
     /** The nanoseconds since midnight in UTC, or those of a span such as {@code -838:59:59}. */
-    public static long nanosOfTime(String text) {
+    static long nanosOfTime(String text) {
         Matcher span = SPAN.matcher(text);
         if (span.matches()) {
             long nanos = TimeUnit.HOURS.toNanos(Long.parseLong(span.group(2)))

@@ -1,54 +1,56 @@
 package dev.landfall.input.debezium;
 
+import dev.landfall.base.Digests;
+import dev.landfall.input.ChangeEvent;
 import dev.landfall.input.ChangeMetadata;
-import dev.landfall.input.RowWriter;
 import dev.landfall.input.document.Document;
-import dev.landfall.input.routing.RecordKeys;
+import dev.landfall.input.mapping.RowCopier;
+import dev.landfall.input.routing.KeyLayout;
+import dev.landfall.input.routing.RouteKey;
 import dev.landfall.input.routing.SourceTable;
 import dev.landfall.input.routing.StateNeededException;
 import dev.landfall.input.routing.TableRoute;
 import dev.landfall.input.routing.TableRoutes;
 import dev.landfall.row.Row;
-import dev.landfall.table.PathNames;
+import dev.landfall.row.TypedRow;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Lands deletes whose row is named by the record's key alone. */
+/** Reads deletes whose row is named by the record's key alone. */
 final class KeyOnlyDeletes {
-    private final TableRoutes bindings;
-    private final RowWriter writer;
-    private final Row keyRow = new Row();
-    private final Row row = new Row();
+    private final Debezium debezium;
+    private final TableRoutes routes;
+    private final RowCopier keyRows = new RowCopier();
+    private final TypedRow row = new TypedRow();
 
-    KeyOnlyDeletes(TableRoutes bindings, RowWriter writer) {
-        this.bindings = bindings;
-        this.writer = writer;
+    KeyOnlyDeletes(Debezium debezium, TableRoutes routes) {
+        this.debezium = debezium;
+        this.routes = routes;
     }
 
-    /**
-     * Whether a delete's own row does not name the deleted one: it has nothing but fields that flattening added, or a
-     * null in the key.
-     */
-    static boolean namesNoRow(TableRoute binding, Row deleted) {
+    /** Whether a delete's value has nothing but fields that flattening added, or a null in the key. */
+    static boolean namesNoRow(TableRoute route, Row deleted) {
         boolean hasValue = false;
         for (int column = 0; column < deleted.count(); column++) {
             String name = deleted.field(column).name();
             boolean isNull = deleted.value(column) == null;
-            if (isNull && binding.rowKey.contains(name)) {
+            if (isNull && route.rowKey().contains(name)) {
                 return true;
             }
-            hasValue |= !isNull && (!name.startsWith("__") || binding.rowKey.contains(name));
+            hasValue |= !isNull && (!name.startsWith("__") || route.rowKey().contains(name));
         }
         return !hasValue;
     }
 
-    /** Whether the key has a value for each column that names a row. */
-    boolean isWhole(TableRoute binding, Document key) {
-        binding.readKey(key, keyRow);
-        return !binding.rowKey.isEmpty() && binding.rowKey.stream().allMatch(name -> keyRow.indexOf(name, 0) >= 0);
+    /** Whether the record's key has each column of the table's. */
+    boolean namesRow(TableRoute route, Document key) {
+        return hasWholeKey(route, route.reader().readKey(key, keyRows));
+    }
+
+    private static boolean hasWholeKey(TableRoute route, Row key) {
+        return !route.rowKey().isEmpty() && route.rowKey().stream().allMatch(name -> key.indexOf(name) >= 0);
     }
 
     /**
@@ -56,41 +58,36 @@ final class KeyOnlyDeletes {
      *     tombstone
      * @throws StateNeededException if only the table's ledger can tell whether the key fits
      */
-    void write(
-            SinkRecord record,
-            SourceTable table,
-            Document key,
-            RecordKeys.Layout layout,
-            @Nullable Row others,
-            ChangeMetadata event) {
-        TableRoute binding = bindings.find(TableRoute.Style.KEY_ONLY, table, null, layout);
-        if (!isWhole(binding, key)) {
-            throw RowWriter.namesNoRow(binding);
+    ChangeEvent read(SourceTable table, Document key, KeyLayout layout, @Nullable Row others, ChangeMetadata metadata) {
+        TableRoute route = routes.find(RouteKey.Style.KEY_ONLY, table, null, layout);
+        Row keyRow = route.reader().readKey(key, keyRows);
+        if (!hasWholeKey(route, keyRow)) {
+            throw route.deleteNamesNoRow();
         }
-        if (!binding.keyConfigured) {
-            binding.known.requireWholeKey(binding.rowKey);
+        if (!route.isKeyConfigured()) {
+            route.knownColumns().requireWholeKey(route.rowKey());
         }
-        row.clear(false, List.of());
+        row.begin(List.of());
         for (int column = 0; column < keyRow.count(); column++) {
-            row.addTyped(keyRow, column);
+            row.addNullable(keyRow, column);
             String name = row.field(column).name();
-            // The route is always text, and files from before it was a column lack it.
-            if (binding.rowKey.contains(name) && !SourceTable.isRouteField(name)) {
-                binding.known.requireFit(row, column, binding.keyBytesAreText());
+            // A shard's name needs no check: it is always text, and files from before it was a column lack it.
+            if (route.rowKey().contains(name) && !debezium.isShardField(name)) {
+                route.knownColumns().requireFit(row, column, layout.bytesAreText());
             }
         }
         for (int column = 0; others != null && column < others.count(); column++) {
             if (others.value(column) != null
-                    && keyRow.indexOf(others.field(column).name(), 0) < 0) {
-                row.addTyped(others, column);
+                    && keyRow.indexOf(others.field(column).name()) < 0) {
+                row.addNullable(others, column);
             }
         }
-        writer.change(record, binding, event, row, null, digest(binding, keyRow), others == null);
+        return new ChangeEvent(route, metadata, row, null, digest(table, keyRow), others == null);
     }
 
-    /** See {@link Change#deletedKey}. Never 0. */
-    static long digest(TableRoute binding, Row key) {
-        byte[] text = (binding.sourceName() + key.json()).getBytes(StandardCharsets.UTF_8);
-        return ByteBuffer.wrap(PathNames.sha256(text)).getLong() | 1;
+    /** See {@link Change#deletedKey}. Never 0. It is stored in ledgers, so its input must not change. */
+    static long digest(SourceTable table, Row key) {
+        byte[] text = (table.name() + key.json()).getBytes(StandardCharsets.UTF_8);
+        return ByteBuffer.wrap(Digests.sha256().digest(text)).getLong() | 1;
     }
 }

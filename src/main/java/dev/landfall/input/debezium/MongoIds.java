@@ -2,10 +2,11 @@ package dev.landfall.input.debezium;
 
 import dev.landfall.input.document.Document;
 import dev.landfall.input.document.RecordType;
-import dev.landfall.input.routing.SourceTable;
+import dev.landfall.input.routing.KeyLayout;
 import dev.landfall.input.routing.StateNeededException;
 import dev.landfall.input.routing.TableRoute;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,27 +14,32 @@ import org.jspecify.annotations.Nullable;
  * Recognises Debezium's flattened MongoDB. Its keys have the one field {@code id}, which is the document's {@code _id}:
  * the document may have an {@code id} of its own.
  */
-public final class MongoIds {
-    public static final String IN_KEY = "id";
-    public static final String IN_VALUE = "_id";
+final class MongoIds {
+    static final String IN_KEY = "id";
+    static final String IN_VALUE = "_id";
 
     private MongoIds() {}
 
+    static KeyLayout layout(Document key) {
+        return KeyLayout.of(key).withRenames(Map.of(IN_KEY, IN_VALUE));
+    }
+
     /**
-     * @param asItIs the binding for the key's fields as they are
+     * @param relational the route if the key's fields are columns under their own names
      * @param value null for a tombstone
      * @throws StateNeededException if only the table's earlier rows can tell
      */
-    static boolean isDocumentKey(TableRoute asItIs, Document key, @Nullable Document value, boolean delete) {
+    static boolean isDocumentKey(
+            Debezium debezium, TableRoute relational, Document key, @Nullable Document value, boolean delete) {
         boolean hasId = value != null && value.has(IN_VALUE);
         if (!(hasId || delete)
                 || !key.isRecord()
                 || !key.has(IN_KEY)
-                || key.names().size() != (SourceTable.routeField(key.names()) != null ? 2 : 1)) {
+                || key.names().size() != (debezium.shardField(key.names()) != null ? 2 : 1)) {
             return false;
         }
-        if (asItIs.keyConfigured) {
-            return isKeyedById(asItIs.rowKey);
+        if (relational.isKeyConfigured()) {
+            return isKeyedById(relational.rowKey());
         }
         if (value != null && !value.isNull(IN_VALUE)) {
             Object id = key.scalar(IN_KEY);
@@ -46,7 +52,7 @@ public final class MongoIds {
         } else if (value != null && !value.isNull(IN_KEY)) {
             return false;
         }
-        List<String> tableKey = asItIs.known.key();
+        List<String> tableKey = relational.knownColumns().key();
         if (tableKey != null) {
             return isKeyedById(tableKey);
         }

@@ -11,17 +11,17 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a date or time that Debezium sends as a struct of its parts, as ISO-8601 text. The text may be no real date. */
-public final class StructuredTime {
+final class StructuredTime {
     private StructuredTime() {}
 
     /** MySQL's TIME comes as a duration, since it can be negative or longer than a day. */
-    public static boolean isTimeAsDuration(Schema record) {
+    static boolean isTimeAsDuration(Schema record) {
         return SchemaProperties.name(record).equals("io.debezium.time.StructuredDuration")
-                && SchemaProperties.sourceType(record).equals("TIME");
+                && DebeziumTypes.sourceType(record).equals("TIME");
     }
 
     /** Reads such a time. Each of its parts has the sign. */
-    public static String readDuration(Schema record, BinaryReader in) {
+    static String readDuration(Schema record, BinaryReader in) {
         Map<String, Long> parts = new HashMap<>();
         readParts(record, in, parts);
         parts.merge("hours", 24 * parts.getOrDefault("days", 0L), Long::sum);
@@ -48,7 +48,7 @@ public final class StructuredTime {
         return special;
     }
 
-    public static String read(Schema record, BinaryReader in) {
+    static String read(Schema record, BinaryReader in) {
         Map<String, Long> parts = new HashMap<>();
         String special = readParts(record, in, parts);
 

@@ -1,9 +1,8 @@
 package dev.landfall.input.debezium;
 
 import dev.landfall.base.bytes.BinaryReader;
-import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.Row;
-import dev.landfall.row.value.SchemalessValues;
+import dev.landfall.row.value.JsonPrinter;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import java.nio.charset.StandardCharsets;
@@ -25,13 +24,13 @@ public final class UnavailablePlaceholder {
     private final byte[] bytes;
     private final String text;
 
-    /** What text holds: the placeholder, its bytes in each {@code binary.handling.mode}, or an hstore as JSON. */
+    /** Its forms in a text column: itself, its bytes in each {@code binary.handling.mode}, or an hstore as JSON. */
     private final byte[][] inText;
 
-    /** What the one item of an array holds. */
+    /** Its forms as the only item of an array. */
     private final byte[][] inItem;
 
-    /** What an array or an hstore holds that came with no schema. */
+    /** Its forms in an array or an hstore that came with no schema. */
     private final byte[][] inJson;
 
     private final int shortest;
@@ -49,12 +48,13 @@ public final class UnavailablePlaceholder {
                         encodings.stream(),
                         Stream.of(UUID.nameUUIDFromBytes(bytes).toString()))
                 .toList();
-        String hstore = json(Map.of(text, text));
-        String numbers =
-                json(IntStream.range(0, bytes.length).mapToObj(i -> bytes[i]).toList());
+        String hstore = JsonPrinter.text(Map.of(text, text));
+        String numbers = JsonPrinter.text(
+                IntStream.range(0, bytes.length).mapToObj(i -> bytes[i]).toList());
         inText = utf8(Stream.concat(encodings.stream(), Stream.of(hstore)));
         inItem = utf8(items.stream());
-        inJson = utf8(Stream.concat(items.stream().map(item -> json(List.of(item))), Stream.of(hstore, numbers)));
+        inJson = utf8(
+                Stream.concat(items.stream().map(item -> JsonPrinter.text(List.of(item))), Stream.of(hstore, numbers)));
         shortest = Arrays.stream(inItem)
                 .mapToInt(item -> Math.min(item.length, bytes.length))
                 .min()
@@ -76,12 +76,6 @@ public final class UnavailablePlaceholder {
                         : placeholder.getBytes(StandardCharsets.UTF_8));
     }
 
-    private static String json(Object value) {
-        BinaryWriter json = new BinaryWriter();
-        SchemalessValues.writeJson(value, json, 0);
-        return new String(json.toByteArray(), StandardCharsets.UTF_8);
-    }
-
     private static byte[][] utf8(Stream<String> texts) {
         return texts.distinct()
                 .map(each -> each.getBytes(StandardCharsets.UTF_8))
@@ -92,7 +86,7 @@ public final class UnavailablePlaceholder {
         return text;
     }
 
-    public boolean isIn(Row row, int column) {
+    boolean isIn(Row row, int column) {
         ColumnType type = row.field(column).type();
         BinaryReader value = row.value(column);
         if (value == null || value.remaining() < shortest) {

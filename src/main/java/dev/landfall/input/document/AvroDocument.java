@@ -2,9 +2,9 @@ package dev.landfall.input.document;
 
 import dev.landfall.avro.WindowedKey;
 import dev.landfall.base.BadValueException;
+import dev.landfall.base.Budget;
 import dev.landfall.base.Limits;
 import dev.landfall.base.bytes.BinaryReader;
-import dev.landfall.input.mapping.CopyContext;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,6 @@ public final class AvroDocument implements Document {
 
     private final RecordType type;
     private int @Nullable [] starts;
-    private long itemsLeft;
 
     AvroDocument(RecordType type, byte[] bytes, int from, int to) {
         this.type = type;
@@ -87,10 +86,8 @@ public final class AvroDocument implements Document {
             return null;
         }
         BinaryReader in = field(index);
-        Schema schema = branch(type.schemas[index], in);
-        return RecordType.isRecord(schema)
-                ? new AvroDocument(type.child(schema), bytes, in.position(), in.position() + in.remaining())
-                : null;
+        RecordType child = type.child(branch(type.schemas[index], in));
+        return child == null ? null : new AvroDocument(child, bytes, in.position(), in.position() + in.remaining());
     }
 
     private BinaryReader field(int index) {
@@ -106,12 +103,14 @@ public final class AvroDocument implements Document {
 
     private int[] locate() {
         BinaryReader in = new BinaryReader().reset(bytes, from, to);
-        itemsLeft = 2 * CopyContext.itemBudget(to - from);
+        // Records count as items too, so the limit is twice that for copying.
+        Budget items = new Budget(
+                2 * Budget.itemLimit(to - from), count -> "the value claims more items than the message can hold");
         int[] found = new int[type.schemas.length + 1];
         for (int i = 0; i < type.schemas.length; i++) {
             found[i] = in.position();
             try {
-                skip(type.schemas[i], in, 0);
+                skip(type.schemas[i], in, 0, items);
             } catch (BadValueException e) {
                 throw e.inField(type.names.get(i));
             }
@@ -127,7 +126,7 @@ public final class AvroDocument implements Document {
                 : schema;
     }
 
-    private void skip(Schema declared, BinaryReader in, int depth) {
+    private static void skip(Schema declared, BinaryReader in, int depth, Budget items) {
         Schema schema = branch(declared, in);
         switch (schema.getType()) {
             case NULL -> in.skip(0);
@@ -136,33 +135,26 @@ public final class AvroDocument implements Document {
             case FIXED -> in.skip(schema.getFixedSize());
             case STRING, BYTES -> in.skip(in.readLength());
             case RECORD -> {
-                spend(1);
+                items.spend(1);
                 int deeper = Limits.deeperValue(depth);
                 List<Schema.Field> fields = schema.getFields();
                 for (int i = 0; i < fields.size(); i++) {
-                    skip(fields.get(i).schema(), in, deeper);
+                    skip(fields.get(i).schema(), in, deeper, items);
                 }
             }
-            case ARRAY, MAP -> skipItems(schema, in, Limits.deeperValue(depth));
+            case ARRAY, MAP -> skipItems(schema, in, Limits.deeperValue(depth), items);
             default -> in.readLong();
         }
     }
 
-    private void skipItems(Schema schema, BinaryReader in, int depth) {
+    private static void skipItems(Schema schema, BinaryReader in, int depth, Budget items) {
         boolean map = schema.getType() == Schema.Type.MAP;
         for (long count = in.readBlockCount(); count != 0; count = in.readBlockCount()) {
-            spend(count);
+            items.spend(count);
             for (long i = 0; i < count; i++) {
                 in.skip(map ? in.readLength() : 0);
-                skip(map ? schema.getValueType() : schema.getElementType(), in, depth);
+                skip(map ? schema.getValueType() : schema.getElementType(), in, depth, items);
             }
-        }
-    }
-
-    private void spend(long items) {
-        itemsLeft -= items;
-        if (itemsLeft < 0) {
-            throw new BadValueException("the value claims more items than the message can hold");
         }
     }
 }

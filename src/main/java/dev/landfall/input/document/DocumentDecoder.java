@@ -1,49 +1,58 @@
 package dev.landfall.input.document;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.landfall.avro.SchemaParser;
 import dev.landfall.avro.connect.RawAvro;
 import dev.landfall.avro.connect.write.LosslessAvro;
 import dev.landfall.base.BadValueException;
+import dev.landfall.base.Caches;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.json.JsonReader;
 import dev.landfall.row.value.SchemalessValues;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.avro.AvroRuntimeException;
-import org.apache.avro.NameValidator;
+import java.util.function.Predicate;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns the keys, or the values, of records into documents. Connect data with a schema is written as Avro first, so
- * it and undecoded Avro take one path from here on. A document is valid until the next one is made.
+ * that it takes the same path as undecoded Avro from here on. A document is valid until the next one is made.
  */
 public final class DocumentDecoder {
     private static final int MAX_CACHED_SCHEMAS = 4096;
     private static final int KEPT_BYTES = 1 << 20;
 
     /**
-     * What the top of a message may be.
+     * The types that a whole message may have: one, or one for each branch of a union.
      *
      * @param choices by union index: a type, or null for the null branch; one entry if no index is to be read
      * @param bareBytes whether the message is top-level bytes, which have no length on the wire
      */
-    private record Top(List<@Nullable RecordType> choices, boolean indexed, boolean bareBytes) {}
+    private record Root(List<@Nullable RecordType> choices, boolean indexed, boolean bareBytes) {}
 
     /** @param writer null for undecoded Avro */
-    private record Decoding(Top top, @Nullable LosslessAvro writer) {}
+    private record Decoding(
+            Schema schema, Root root, @Nullable LosslessAvro writer) {}
 
     private final boolean parseJson;
-    private final Map<Schema, Decoding> byIdentity = new IdentityHashMap<>();
-    private final Map<String, Top> byText = new HashMap<>();
+    private final Predicate<org.apache.avro.Schema> isScalar;
+    private final Cache<Schema, Decoding> byIdentity =
+            Caches.builder(MAX_CACHED_SCHEMAS).weakKeys().build();
+    private final Cache<String, Root> byText = Caches.bounded(MAX_CACHED_SCHEMAS);
     private final BinaryWriter scratch = new BinaryWriter();
 
-    public DocumentDecoder(boolean parseJson) {
+    /** Saves 20 ns a record in PipelineBenchmark. */
+    private @Nullable Decoding last;
+
+    /** @param isScalar whether a record stands for one value, so that its fields are not columns */
+    public DocumentDecoder(boolean parseJson, Predicate<org.apache.avro.Schema> isScalar) {
+        this.isScalar = isScalar;
         this.parseJson = parseJson;
     }
 
@@ -65,7 +74,7 @@ public final class DocumentDecoder {
 
     /** The type that every value of this schema has, if it is one record. It costs no look at a value. */
     public @Nullable RecordType recordTypeOf(Schema schema) {
-        List<@Nullable RecordType> choices = decoding(schema).top().choices();
+        List<@Nullable RecordType> choices = decoding(schema).root().choices();
         RecordType only = null;
         for (int i = 0; i < choices.size(); i++) {
             RecordType choice = choices.get(i);
@@ -81,26 +90,26 @@ public final class DocumentDecoder {
         scratch.clear(KEPT_BYTES);
         if (decoding.writer() != null) {
             decoding.writer().write(value, scratch);
-            return document(decoding.top(), scratch.array(), scratch.size());
+            return document(decoding.root(), scratch.array(), scratch.size());
         }
         byte[] body = SchemalessValues.bytes(value);
         if (body == null) {
             throw new BadValueException("a transform changed undecoded Avro; transforms that read the value need"
                     + " payload.format=struct in the converter");
         }
-        if (decoding.top().bareBytes()) {
+        if (decoding.root().bareBytes()) {
             scratch.writeBytes(body);
-            return document(decoding.top(), scratch.array(), scratch.size());
+            return document(decoding.root(), scratch.array(), scratch.size());
         }
-        return document(decoding.top(), body, body.length);
+        return document(decoding.root(), body, body.length);
     }
 
-    private static @Nullable Document document(Top top, byte[] bytes, int length) {
+    private static @Nullable Document document(Root root, byte[] bytes, int length) {
         int from = 0;
-        RecordType type = top.choices().get(0);
-        if (top.indexed()) {
+        RecordType type = root.choices().get(0);
+        if (root.indexed()) {
             BinaryReader in = new BinaryReader().reset(bytes, 0, length);
-            type = top.choices().get(in.readIndex(top.choices().size()));
+            type = root.choices().get(in.readIndex(root.choices().size()));
             from = in.position();
         }
         if (type == null) {
@@ -111,39 +120,28 @@ public final class DocumentDecoder {
     }
 
     private Decoding decoding(Schema schema) {
-        Decoding known = byIdentity.get(schema);
-        if (known != null) {
-            return known;
+        if (last == null || last.schema() != schema) {
+            last = byIdentity.get(schema, this::newDecoding);
         }
-        if (byIdentity.size() >= MAX_CACHED_SCHEMAS) {
-            byIdentity.clear();
-        }
-        if (byText.size() >= MAX_CACHED_SCHEMAS) {
-            byText.clear();
-        }
-        // Equal schemas are matched by text, since Connect's own equality never ends on a recursive one.
-        String raw = RawAvro.avroSchemaText(schema);
-        LosslessAvro writer = raw == null ? LosslessAvro.of(schema) : null;
-        Top top = writer == null
-                ? byText.computeIfAbsent("raw " + raw, unused -> top(parse(String.valueOf(raw))))
-                : byText.computeIfAbsent(writer.avroSchema().toString(), unused -> top(writer.avroSchema()));
-        Decoding decoding = new Decoding(top, writer);
-        byIdentity.put(schema, decoding);
-        return decoding;
+        return last;
     }
 
-    private static org.apache.avro.Schema parse(String text) {
-        try {
-            return new org.apache.avro.Schema.Parser(NameValidator.NO_VALIDATION)
-                    .setValidateDefaults(false)
-                    .parse(text);
-        } catch (AvroRuntimeException e) {
-            throw new BadValueException("the value's Avro schema is not valid: " + e.getMessage());
+    /** Equal schemas share their types. They are compared as text, since Connect's equals() never ends on a recursive one. */
+    private Decoding newDecoding(Schema schema) {
+        String raw = RawAvro.avroSchemaText(schema);
+        if (raw != null) {
+            return new Decoding(
+                    schema,
+                    byText.get("raw " + raw, unused -> root(SchemaParser.parseRegistered(raw, List.of()))),
+                    null);
         }
+        LosslessAvro writer = LosslessAvro.of(schema);
+        return new Decoding(
+                schema, byText.get(writer.avroSchema().toString(), unused -> root(writer.avroSchema())), writer);
     }
 
     /** A union of records is a topic of several kinds of record. Any other union of several types is one column. */
-    private static Top top(org.apache.avro.Schema schema) {
+    private Root root(org.apache.avro.Schema schema) {
         List<org.apache.avro.Schema> branches = schema.isUnion() ? schema.getTypes() : List.of(schema);
         List<org.apache.avro.Schema> present = branches.stream()
                 .filter(branch -> branch.getType() != org.apache.avro.Schema.Type.NULL)
@@ -151,17 +149,18 @@ public final class DocumentDecoder {
         if (branches.isEmpty()) {
             throw new BadValueException("the value's Avro schema is a union of nothing");
         }
-        boolean oneColumn = present.size() > 1 && !present.stream().allMatch(RecordType::isRecord);
-        RecordType wholeUnion = oneColumn ? new RecordType(schema) : null;
+        boolean oneColumn =
+                present.size() > 1 && !present.stream().allMatch(branch -> RecordType.isRecord(branch, isScalar));
+        RecordType wholeUnion = oneColumn ? new RecordType(schema, isScalar) : null;
         List<@Nullable RecordType> choices = new ArrayList<>();
         for (org.apache.avro.Schema branch : branches) {
             boolean isNull = branch.getType() == org.apache.avro.Schema.Type.NULL;
-            choices.add(isNull ? null : oneColumn ? wholeUnion : new RecordType(branch));
+            choices.add(isNull ? null : oneColumn ? wholeUnion : new RecordType(branch, isScalar));
         }
         if (!oneColumn) {
             markLookalikes(choices);
         }
-        return new Top(choices, schema.isUnion(), schema.getType() == org.apache.avro.Schema.Type.BYTES);
+        return new Root(choices, schema.isUnion(), schema.getType() == org.apache.avro.Schema.Type.BYTES);
     }
 
     private static void markLookalikes(List<@Nullable RecordType> choices) {

@@ -1,11 +1,11 @@
 package dev.landfall.input.document;
 
-import dev.landfall.input.RecordReader;
-import dev.landfall.input.mapping.DecimalMappings;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -23,14 +23,15 @@ public final class RecordType {
     /** Whether this is a branch of a top-level union in which another record has the same field names. */
     public boolean hasLookalike;
 
-    /** What the last plain record of this type was bound to. */
-    public RecordReader.@Nullable PlainRoute lastPlainRoute;
+    private final Predicate<Schema> isScalar;
 
     private final Map<String, Integer> indexes = new HashMap<>();
     private final Map<Schema, RecordType> children = new IdentityHashMap<>(2);
 
-    RecordType(Schema schema) {
-        isRecord = isRecord(schema);
+    /** @param isScalar whether a record stands for one value, as a decimal with its own scale does */
+    RecordType(Schema schema, Predicate<Schema> isScalar) {
+        this.isScalar = isScalar;
+        isRecord = isRecord(schema, isScalar);
         name = SchemaProperties.name(schema);
         simpleName = name.substring(name.lastIndexOf('.') + 1);
         names = isRecord
@@ -39,22 +40,25 @@ public final class RecordType {
         schemas = isRecord
                 ? schema.getFields().stream().map(Schema.Field::schema).toArray(Schema[]::new)
                 : new Schema[] {schema};
-        names.forEach(field -> indexes.put(field, indexes.size()));
+        // Dialects look fields up by literals, which then match by identity.
+        names.forEach(field -> indexes.put(field.intern(), indexes.size()));
     }
 
     /** A record with no fields would make a table with no columns, so it lands as a bare value. */
-    static boolean isRecord(Schema schema) {
-        return schema.getType() == Schema.Type.RECORD
-                && !schema.getFields().isEmpty()
-                && !DecimalMappings.isVariableScale(schema);
+    static boolean isRecord(Schema schema, Predicate<Schema> isScalar) {
+        return schema.getType() == Schema.Type.RECORD && !schema.getFields().isEmpty() && !isScalar.test(schema);
     }
 
     public int indexOf(String field) {
         return indexes.getOrDefault(field, -1);
     }
 
-    RecordType child(Schema record) {
-        return children.computeIfAbsent(record, RecordType::new);
+    /** The type of a field's value. Null if that is no record. */
+    @Nullable
+    RecordType child(Schema schema) {
+        return isRecord(schema, isScalar)
+                ? children.computeIfAbsent(schema, record -> new RecordType(record, isScalar))
+                : null;
     }
 
     /** The record that a field holds when it is not null, if it holds one. */
@@ -65,9 +69,9 @@ public final class RecordType {
         }
         List<Schema> choices = schemas[index].isUnion() ? schemas[index].getTypes() : List.of(schemas[index]);
         return choices.stream()
-                .filter(RecordType::isRecord)
-                .findFirst()
                 .map(this::child)
+                .filter(Objects::nonNull)
+                .findFirst()
                 .orElse(null);
     }
 }

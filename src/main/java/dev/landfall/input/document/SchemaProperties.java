@@ -1,14 +1,11 @@
 package dev.landfall.input.document;
 
-import java.util.Locale;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** What Connect, Debezium and Avro's logical types say about an Avro type in its properties. */
+/** Reads what Connect and Avro's logical types say about an Avro type in its properties. */
 public final class SchemaProperties {
-    private static final String DECLARED_LENGTH = "__debezium.source.column.length";
-    private static final String DECLARED_SCALE = "__debezium.source.column.scale";
 
     private SchemaProperties() {}
 
@@ -44,30 +41,5 @@ public final class SchemaProperties {
         } catch (NumberFormatException e) {
             return null;
         }
-    }
-
-    /** The source column's length, or 0 if it is unknown. Unbounded columns declare the largest int. */
-    public static int declaredLength(Schema schema) {
-        Integer length = number(schema, DECLARED_LENGTH);
-        return length == null || length < 0 || length == Integer.MAX_VALUE ? 0 : length;
-    }
-
-    /** The column's type in its database, in upper case. Empty unless Debezium propagates it. */
-    public static String sourceType(Schema schema) {
-        Object type = value(schema, "__debezium.source.column.type");
-        return type == null ? "" : type.toString().toUpperCase(Locale.ROOT);
-    }
-
-    /** The declared length of text or bytes. That of an enum, or of a number sent as text, bounds no value. */
-    public static int declaredTextLength(Schema schema) {
-        return sourceType(schema).matches("|.*(CHAR|TEXT|BINARY|RAW).*") ? declaredLength(schema) : 0;
-    }
-
-    /** The digits of a second that the source column declares, if it does. */
-    public static @Nullable Integer declaredDigits(Schema schema) {
-        Integer scale = number(schema, DECLARED_SCALE);
-        Integer length = number(schema, DECLARED_LENGTH);
-        // Oracle and MySQL declare the digits as the length. The others' lengths count every character.
-        return scale == null && length != null && length <= 9 ? length : scale;
     }
 }

@@ -1,6 +1,7 @@
 package dev.landfall.input.mapping;
 
 import dev.landfall.base.BadValueException;
+import dev.landfall.base.Budget;
 import dev.landfall.base.Limits;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
@@ -10,8 +11,6 @@ import dev.landfall.base.bytes.BinaryWriter;
  * copied in one piece with their neighbours when a value that differs, or the end, is reached.
  */
 public final class CopyContext {
-    /** Items such as nulls take no bytes, so a short message could otherwise hold any number of them. */
-    private static final int MAX_ITEMS_WITHOUT_BYTES = 1_000_000;
 
     private static final int MAX_ROW_BYTES = 64 << 20;
 
@@ -23,46 +22,40 @@ public final class CopyContext {
 
     private int copiedUpTo;
     private int depth;
-    private long itemsLeft;
+    private final Budget items =
+            new Budget(0, count -> "an array or map claims " + count + " items, more than the message can hold");
 
-    public CopyContext(BinaryWriter out) {
+    CopyContext(BinaryWriter out) {
         this.out = out;
     }
 
-    public static long itemBudget(int byteCount) {
-        return (long) byteCount + MAX_ITEMS_WITHOUT_BYTES;
-    }
-
-    public void begin(byte[] bytes, int from, int to) {
+    void begin(byte[] bytes, int from, int to) {
         in.reset(bytes, from, to);
         copiedUpTo = from;
         depth = 0;
-        itemsLeft = itemBudget(to - from);
+        items.reset(Budget.itemLimit(to - from));
     }
 
-    /** Leaves out what was read since {@code from}, and gives the writer for what replaces it. */
-    BinaryWriter replace(int from) {
+    /** Drops what was read since {@code from}, and gives the writer for what replaces it. */
+    public BinaryWriter replace(int from) {
         out.writeRaw(in.array(), copiedUpTo, from - copiedUpTo);
         copiedUpTo = in.position();
         return out;
     }
 
     /** Brings the row up to date with what was read. */
-    public BinaryWriter flush() {
+    BinaryWriter flush() {
         return replace(in.position());
     }
 
     /** Where the next value will start in the row. */
-    public int rowPosition() {
+    int rowPosition() {
         return out.size() + in.position() - copiedUpTo;
     }
 
     long readBlockCount() {
         long count = in.readBlockCount();
-        itemsLeft -= count;
-        if (itemsLeft < 0) {
-            throw new BadValueException("an array or map claims " + count + " items, more than the message can hold");
-        }
+        items.spend(count);
         return count;
     }
 

@@ -12,7 +12,7 @@ import java.math.BigInteger;
 import java.util.Objects;
 import org.apache.avro.Schema;
 
-/** Maps the decimals of Avro, Connect and Debezium. None is ever rounded. */
+/** Maps the decimals of Avro and Connect. None is ever rounded. */
 public final class DecimalMappings {
     /** What Confluent's converter writes when Connect gives no precision. */
     private static final int UNKNOWN_PRECISION = 64;
@@ -26,20 +26,6 @@ public final class DecimalMappings {
                 || SchemaProperties.name(schema).equals("org.apache.kafka.connect.data.Decimal");
     }
 
-    public static boolean isVariableScale(Schema record) {
-        return SchemaProperties.name(record).equals("io.debezium.data.VariableScaleDecimal")
-                && record.getFields().size() == 2
-                && record.getFields().get(0).schema().getType() == Schema.Type.INT
-                && record.getFields().get(1).schema().getType() == Schema.Type.BYTES;
-    }
-
-    static ColumnMapping variableScale() {
-        return ColumnMapping.printed((in, out) -> {
-            int scale = in.readInt();
-            ValueText.ascii(digits(Decimals.read(in, -1, scale)), out);
-        });
-    }
-
     /** Avro's {@code big-decimal}: bytes that hold the unscaled value and then the scale. */
     static ColumnMapping bigDecimal() {
         return ColumnMapping.printed((in, out) -> {
@@ -50,10 +36,13 @@ public final class DecimalMappings {
         });
     }
 
-    /** @param fixedSize negative for bytes with a length */
-    static ColumnMapping decimal(Schema schema, int fixedSize, boolean asText) {
+    /**
+     * @param fixedSize negative for bytes with a length
+     * @param sourcePrecision the precision to use if the schema gives none; 0 if that is unknown too
+     */
+    static ColumnMapping decimal(Schema schema, int fixedSize, int sourcePrecision, boolean asText) {
         int scale = Objects.requireNonNullElse(SchemaProperties.number(schema, "scale"), 0);
-        int declared = declaredPrecision(schema);
+        int declared = declaredPrecision(schema, sourcePrecision);
         // Oracle allows a negative scale, and one above the precision. Parquet allows neither.
         long precision = Math.max(scale, declared == 0 ? ColumnType.MAX_PRECISION : declared - Math.min(0L, scale));
         if (asText || precision > ColumnType.MAX_PRECISION || scale < -ColumnType.MAX_PRECISION) {
@@ -63,8 +52,8 @@ public final class DecimalMappings {
         ColumnType type = ColumnType.decimal((int) precision, Math.max(0, scale));
         BigInteger bound = BigInteger.TEN.pow(type.size());
         long longBound = type.size() > MAX_LONG_DIGITS ? Long.MAX_VALUE : bound.longValue();
-        return new ColumnMapping(type, state -> {
-            BinaryReader in = state.in;
+        return new ColumnMapping(type, context -> {
+            BinaryReader in = context.in;
             int start = in.position();
             if (fixedSize < 0 && scale >= 0) {
                 int length = in.readLength();
@@ -79,24 +68,25 @@ public final class DecimalMappings {
             BigDecimal value = Decimals.read(in, fixedSize, scale);
             BigInteger unscaled = value.setScale(type.scale()).unscaledValue();
             if (unscaled.abs().compareTo(bound) >= 0) {
-                throw PrimitiveMappings.doesNotFit(
+                throw ColumnMapping.doesNotFit(
                         digits(value), "does not fit decimal(" + type.size() + "," + type.scale() + ")");
             }
-            state.replace(start).writeBytes(unscaled.toByteArray());
+            context.replace(start).writeBytes(unscaled.toByteArray());
         });
     }
 
-    private static int declaredPrecision(Schema schema) {
+    private static int declaredPrecision(Schema schema, int otherwise) {
         for (String key : new String[] {"precision", "connect.decimal.precision"}) {
             Integer precision = SchemaProperties.number(schema, key);
             if (precision != null && precision > 0 && precision != UNKNOWN_PRECISION) {
                 return precision;
             }
         }
-        return SchemaProperties.declaredLength(schema);
+        return otherwise;
     }
 
-    private static String digits(BigDecimal value) {
+    /** The plain text of a decimal, unless it is too long to print. */
+    public static String digits(BigDecimal value) {
         long mostDigits = value.unscaledValue().bitLength() * 3L / 10 + Math.abs((long) value.scale());
         if (mostDigits > Limits.DECIMAL_DIGITS) {
             throw new BadValueException("the decimal has more than " + Limits.DECIMAL_DIGITS + " digits");

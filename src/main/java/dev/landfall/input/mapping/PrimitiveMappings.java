@@ -18,45 +18,41 @@ import org.jspecify.annotations.Nullable;
  *
  * @param asText whether dates, times and decimals become text, so that none is out of range
  */
-public record PrimitiveMappings(TypeOptions types, boolean asText, boolean zonedNanos) {
-    /** The commonest copier. A loop over columns that tests for it saves a call through the interface. */
-    public static final ColumnMapping.Copier TEXT = state -> state.in.skipString();
+record PrimitiveMappings(TypeOptions types, SourceTypes sourceTypes, boolean asText) {
 
     private static final int UUID_BYTES = 16;
 
-    /** The refusal of a value that is legal at its source. */
-    static BadValueException doesNotFit(String value, String why) {
-        return new BadValueException(BadValueException.quote(value) + " " + why
-                + "; to land the column as exact text, name it in table.text.columns");
-    }
-
-    /** Null unless the type is a date or a time. */
+    /** Null unless the type is a date, a time, or one of the producer's own. */
     @Nullable
-    ColumnMapping temporal(Schema schema) {
-        return new TemporalMappings(types, asText, zonedNanos).map(schema);
+    ColumnMapping special(Schema schema) {
+        TemporalMappings times = new TemporalMappings(types, asText);
+        ColumnMapping standard = times.map(schema);
+        return standard != null ? standard : sourceTypes.map(schema, times);
     }
 
     ColumnMapping map(Schema schema) {
-        ColumnMapping temporal = temporal(schema);
-        if (temporal != null) {
-            return temporal;
+        ColumnMapping special = special(schema);
+        if (special != null) {
+            return special;
         }
         return switch (schema.getType()) {
-            case BOOLEAN -> new ColumnMapping(ColumnType.of(ColumnKind.BOOLEAN), state -> state.in.readBoolean());
+            case BOOLEAN -> new ColumnMapping(ColumnType.of(ColumnKind.BOOLEAN), context -> context.in.readBoolean());
             case INT -> integer(Objects.requireNonNullElse(schema.getProp("connect.type"), ""));
-            case LONG -> new ColumnMapping(ColumnType.of(ColumnKind.INT64), state -> state.in.readLong());
-            case FLOAT -> new ColumnMapping(ColumnType.of(ColumnKind.FLOAT), state -> state.in.skip(Float.BYTES));
-            case DOUBLE -> new ColumnMapping(ColumnType.of(ColumnKind.DOUBLE), state -> state.in.skip(Double.BYTES));
+            case LONG -> new ColumnMapping(ColumnType.of(ColumnKind.INT64), context -> context.in.readLong());
+            case FLOAT -> new ColumnMapping(ColumnType.of(ColumnKind.FLOAT), context -> context.in.skip(Float.BYTES));
+            case DOUBLE ->
+                new ColumnMapping(ColumnType.of(ColumnKind.DOUBLE), context -> context.in.skip(Double.BYTES));
             case STRING ->
                 new ColumnMapping(
-                        ColumnType.sized(ColumnKind.STRING, SchemaProperties.declaredTextLength(schema)), TEXT);
+                        ColumnType.sized(ColumnKind.STRING, sourceTypes.declaredLength(schema)),
+                        context -> context.in.skipString());
             case ENUM -> symbols(schema);
             case BYTES -> bytes(schema, -1);
             case FIXED -> bytes(schema, schema.getFixedSize());
             default ->
                 new ColumnMapping(
                         ColumnType.of(ColumnKind.STRING).orNull(),
-                        state -> state.flush().writeLong(0));
+                        context -> context.flush().writeLong(0));
         };
     }
 
@@ -64,13 +60,13 @@ public record PrimitiveMappings(TypeOptions types, boolean asText, boolean zoned
         return switch (connectType) {
             case "int8" -> narrow(ColumnKind.INT8, Byte.MAX_VALUE, connectType);
             case "int16" -> narrow(ColumnKind.INT16, Short.MAX_VALUE, connectType);
-            default -> new ColumnMapping(ColumnType.of(ColumnKind.INT32), state -> state.in.readInt());
+            default -> new ColumnMapping(ColumnType.of(ColumnKind.INT32), context -> context.in.readInt());
         };
     }
 
     private static ColumnMapping narrow(ColumnKind kind, int max, String name) {
-        return new ColumnMapping(ColumnType.of(kind), state -> {
-            int value = state.in.readInt();
+        return new ColumnMapping(ColumnType.of(kind), context -> {
+            int value = context.in.readInt();
             if (value > max || value < -max - 1) {
                 throw new BadValueException(value + " does not fit the " + name + " that its schema declares");
             }
@@ -81,16 +77,16 @@ public record PrimitiveMappings(TypeOptions types, boolean asText, boolean zoned
         byte[][] symbols = schema.getEnumSymbols().stream()
                 .map(symbol -> symbol.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
-        return new ColumnMapping(ColumnType.of(ColumnKind.STRING), state -> {
-            int from = state.in.position();
-            byte[] symbol = symbols[state.in.readIndex(symbols.length)];
-            state.replace(from).writeBytes(symbol);
+        return new ColumnMapping(ColumnType.of(ColumnKind.STRING), context -> {
+            int from = context.in.position();
+            byte[] symbol = symbols[context.in.readIndex(symbols.length)];
+            context.replace(from).writeBytes(symbol);
         });
     }
 
     private ColumnMapping bytes(Schema schema, int fixedSize) {
         if (DecimalMappings.isDecimal(schema)) {
-            return DecimalMappings.decimal(schema, fixedSize, asText);
+            return DecimalMappings.decimal(schema, fixedSize, sourceTypes.declaredPrecision(schema), asText);
         }
         if (SchemaProperties.logicalType(schema).equals("big-decimal") && fixedSize < 0) {
             return DecimalMappings.bigDecimal();
@@ -98,18 +94,17 @@ public record PrimitiveMappings(TypeOptions types, boolean asText, boolean zoned
         int size = fixedSize >= 0
                 ? fixedSize
                 : Objects.requireNonNullElse(
-                        SchemaProperties.number(schema, "connect.fixed.size"),
-                        SchemaProperties.declaredTextLength(schema));
+                        SchemaProperties.number(schema, "connect.fixed.size"), sourceTypes.declaredLength(schema));
         if (SchemaProperties.logicalType(schema).equals("uuid") && size == UUID_BYTES) {
             return ColumnMapping.printed((in, out) -> ValueText.ascii(uuid(in, fixedSize), out));
         }
         ColumnType type = ColumnType.sized(ColumnKind.BYTES, size);
         if (fixedSize < 0) {
-            return new ColumnMapping(type, state -> state.in.skip(state.in.readLength()));
+            return new ColumnMapping(type, context -> context.in.skip(context.in.readLength()));
         }
-        return new ColumnMapping(type, state -> {
-            state.flush().writeLong(fixedSize);
-            state.in.skip(fixedSize);
+        return new ColumnMapping(type, context -> {
+            context.flush().writeLong(fixedSize);
+            context.in.skip(fixedSize);
         });
     }
 

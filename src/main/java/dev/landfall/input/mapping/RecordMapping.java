@@ -13,7 +13,9 @@ import org.apache.avro.Schema;
 /**
  * The columns that a record type lands as.
  *
- * @param copiers one for each field of the record, those left out too
+ * @param sourceNames the record's fields, those that land as no column too
+ * @param copiers one for each of those fields
+ * @param kept whether each of them is a column
  */
 public record RecordMapping(
         List<Field> fields, List<String> sourceNames, ColumnMapping.Copier[] copiers, boolean[] kept) {

@@ -1,6 +1,7 @@
 package dev.landfall.input.mapping;
 
 import dev.landfall.base.BadValueException;
+import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.input.document.SchemaProperties;
 import dev.landfall.table.ColumnKind;
@@ -26,21 +27,20 @@ public final class TypeMapper {
     static final int MAX_DEPTH = 100;
 
     private final TypeOptions types;
-    private final boolean zonedNanos;
+    private final SourceTypes sourceTypes;
     private final Map<Schema, ColumnMapping> recursiveRecords = new IdentityHashMap<>();
-    private PrimitiveMappings leaves;
+    private PrimitiveMappings primitives;
     private int leafCount;
 
-    /** @param zonedNanos whether the source's zoned timestamps have more than six digits unless it declares fewer */
-    public TypeMapper(TypeOptions types, boolean zonedNanos) {
+    public TypeMapper(TypeOptions types, SourceTypes sourceTypes) {
         this.types = types;
-        this.zonedNanos = zonedNanos;
-        this.leaves = new PrimitiveMappings(types, false, zonedNanos);
+        this.sourceTypes = sourceTypes;
+        this.primitives = new PrimitiveMappings(types, sourceTypes, false);
     }
 
     /** @param asText whether the column lands as exact text, with no check of range */
     ColumnMapping column(Schema schema, boolean asText) {
-        leaves = new PrimitiveMappings(types, asText, zonedNanos);
+        primitives = new PrimitiveMappings(types, sourceTypes, asText);
         recursiveRecords.clear();
         ColumnMapping mapped = map(schema, 0);
         return asText && mapped.type().kind() != ColumnKind.STRING ? mapped.asText(ColumnKind.STRING) : mapped;
@@ -60,7 +60,7 @@ public final class TypeMapper {
     }
 
     private ColumnMapping leaf(Schema schema) {
-        return counted(leaves.map(schema));
+        return counted(primitives.map(schema));
     }
 
     private ColumnMapping counted(ColumnMapping leaf) {
@@ -72,23 +72,20 @@ public final class TypeMapper {
     }
 
     private ColumnMapping record(Schema schema, int depth) {
-        if (DecimalMappings.isVariableScale(schema)) {
-            return counted(DecimalMappings.variableScale());
-        }
-        ColumnMapping time = leaves.temporal(schema);
-        ColumnMapping known = time != null ? time : recursiveRecords.get(schema);
+        ColumnMapping special = primitives.special(schema);
+        ColumnMapping known = special != null ? special : recursiveRecords.get(schema);
         if (known != null) {
             return counted(known);
         }
         if (!schema.getFields().isEmpty() && !holdsItself(schema)) {
             return struct(schema, depth);
         }
-        // The fields may refer to the record, so it has to be known before they are mapped.
+        // An empty or recursive record lands as JSON. Its fields may refer to it, so it is registered before them.
         List<ColumnMapping.Copier> fields = new ArrayList<>(1);
-        ColumnMapping json = new ColumnMapping(ColumnType.of(ColumnKind.JSON), state -> {
-            state.enter();
-            fields.get(0).copy(state);
-            state.leave();
+        ColumnMapping json = new ColumnMapping(ColumnType.of(ColumnKind.JSON), context -> {
+            context.enter();
+            fields.get(0).copy(context);
+            context.leave();
         });
         recursiveRecords.put(schema, json);
         fields.add(struct(schema, depth).asText(ColumnKind.JSON).copier());
@@ -122,10 +119,10 @@ public final class TypeMapper {
             copiers[fields.size()] = mapped.copier();
             fields.add(new Field(SchemaProperties.fieldName(field), mapped.type()));
         }
-        return new ColumnMapping(ColumnType.struct(fields), state -> {
+        return new ColumnMapping(ColumnType.struct(fields), context -> {
             for (int i = 0; i < copiers.length; i++) {
                 try {
-                    copiers[i].copy(state);
+                    copiers[i].copy(context);
                 } catch (BadValueException e) {
                     throw e.inField(fields.get(i).name());
                 }
@@ -154,16 +151,16 @@ public final class TypeMapper {
                 branches.stream().map(ColumnMapping::copier).toArray(ColumnMapping.Copier[]::new);
         if (copiers.length == 1 && branchOfChoice[0] < 0) {
             ColumnMapping.Copier present = copiers[0];
-            return new ColumnMapping(type.orNull(), state -> {
-                if (state.in.readIndex(2) == 1) {
-                    present.copy(state);
+            return new ColumnMapping(type.orNull(), context -> {
+                if (context.in.readIndex(2) == 1) {
+                    present.copy(context);
                 }
             });
         }
-        return new ColumnMapping(nullable ? type.orNull() : type, state -> {
-            int from = state.in.position();
-            int branch = branchOfChoice[state.in.readIndex(branchOfChoice.length)];
-            BinaryWriter out = state.replace(from);
+        return new ColumnMapping(nullable ? type.orNull() : type, context -> {
+            int from = context.in.position();
+            int branch = branchOfChoice[context.in.readIndex(branchOfChoice.length)];
+            BinaryWriter out = context.replace(from);
             if (nullable) {
                 out.writeLong(branch < 0 ? 0 : 1);
             }
@@ -171,7 +168,7 @@ public final class TypeMapper {
                 if (copiers.length > 1) {
                     out.writeLong(branch);
                 }
-                copiers[branch].copy(state);
+                copiers[branch].copy(context);
             }
         });
     }
@@ -195,7 +192,7 @@ public final class TypeMapper {
                     map(element.getFields().get(1).schema(), depth));
         }
         ColumnMapping item = map(element, depth);
-        return new ColumnMapping(ColumnType.list(item.type()), state -> copyBlocks(item.copier(), state));
+        return new ColumnMapping(ColumnType.list(item.type()), context -> copyBlocks(item.copier(), context));
     }
 
     private static boolean isMapEntry(Schema element) {
@@ -207,7 +204,7 @@ public final class TypeMapper {
 
     /** Readers of Parquet refuse a whole file for one map with a null or repeated key. */
     private static ColumnMapping entries(ColumnMapping key, ColumnMapping value) {
-        return new ColumnMapping(ColumnType.map(key.type().required(), value.type()), state -> {
+        return new ColumnMapping(ColumnType.map(key.type().required(), value.type()), context -> {
             Set<ByteBuffer> keys = new HashSet<>();
             copyBlocks(
                     entry -> {
@@ -218,39 +215,41 @@ public final class TypeMapper {
                         }
                         value.copier().copy(entry);
                     },
-                    state);
+                    context);
         });
     }
 
-    private static void copyKey(ColumnMapping key, CopyContext state) {
+    private static void copyKey(ColumnMapping key, CopyContext context) {
         if (!key.type().nullable()) {
-            key.copier().copy(state);
+            key.copier().copy(context);
             return;
         }
-        int start = state.flush().size();
-        key.copier().copy(state);
-        BinaryWriter out = state.flush();
-        if (out.array()[start] != 2) {
+        int start = context.flush().size();
+        key.copier().copy(context);
+        BinaryWriter out = context.flush();
+        // The key's null mark is checked, and then taken out: in a row a map's keys have none.
+        if (new BinaryReader().reset(out.array(), start, out.size()).readLong() != 1) {
             throw new BadValueException("a map has a null key, which no file format can hold; fix the producer");
         }
         System.arraycopy(out.array(), start + 1, out.array(), start, out.size() - start - 1);
         out.truncate(out.size() - 1);
     }
 
-    private static void copyBlocks(ColumnMapping.Copier item, CopyContext state) {
+    private static void copyBlocks(ColumnMapping.Copier item, CopyContext context) {
         long index = 0;
         long count;
         do {
-            int from = state.in.position();
-            count = state.readBlockCount();
-            boolean hadByteSize = (state.in.array()[from] & 1) != 0;
+            int from = context.in.position();
+            count = context.readBlockCount();
+            // A negative count, which is odd in zigzag, is followed by the block's size. A row has neither.
+            boolean hadByteSize = (context.in.array()[from] & 1) != 0;
             if (hadByteSize) {
-                state.replace(from).writeLong(count);
+                context.replace(from).writeLong(count);
             }
             for (long end = index + count; index < end; index++) {
                 try {
-                    item.copy(state);
-                    state.requireRoom();
+                    item.copy(context);
+                    context.requireRoom();
                 } catch (BadValueException e) {
                     throw e.inItem(index);
                 }

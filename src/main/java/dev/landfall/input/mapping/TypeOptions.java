@@ -27,12 +27,12 @@ public record TypeOptions(Nanos nanos, Time time, Unions unions, boolean parquet
         NAMED
     }
 
-    /** The kind in which a source's time or timestamp is counted. */
-    ColumnKind counted(ColumnKind source) {
+    /** The kind that a time or timestamp lands as, unless it {@link #landsAsText}. */
+    public ColumnKind counted(ColumnKind source) {
         return nanos == Nanos.MICROS ? source.inMicros() : source;
     }
 
-    boolean landsAsText(ColumnKind kind) {
+    public boolean landsAsText(ColumnKind kind) {
         return (kind.isTimeOfDay() && time == Time.TEXT) || (kind.isNanos() && nanos == Nanos.TEXT);
     }
 }

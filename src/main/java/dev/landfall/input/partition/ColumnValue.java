@@ -2,12 +2,10 @@ package dev.landfall.input.partition;
 
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.bytes.BinaryReader;
-import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.json.JsonReader;
 import dev.landfall.row.Row;
-import dev.landfall.row.SchemalessEncoding;
+import dev.landfall.row.SchemalessRow;
 import dev.landfall.row.value.EncodedValues;
-import dev.landfall.row.value.SchemalessValues;
 import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
@@ -15,7 +13,7 @@ import dev.landfall.table.Field;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One value of a row that is not null, to be read once. */
+/** A value of a row that is not null, found by its path in {@code partition.by}. It can be read once. */
 record ColumnValue(ColumnType type, BinaryReader value) {
 
     /**
@@ -25,22 +23,22 @@ record ColumnValue(ColumnType type, BinaryReader value) {
      */
     static @Nullable ColumnValue find(Row row, String path, boolean mayLack) {
         int end = path.length();
-        int column = row.indexOf(path, 0);
+        int column = row.indexOf(path);
         while (column < 0 && (end = path.lastIndexOf('.', end - 1)) > 0) {
-            column = row.indexOf(path.substring(0, end), 0);
+            column = row.indexOf(path.substring(0, end));
         }
         if (column < 0) {
             return missing(mayLack);
         }
         BinaryReader value = row.value(column);
-        ColumnValue cell =
+        ColumnValue found =
                 value == null ? null : new ColumnValue(row.field(column).type(), value);
         if (end < path.length()) {
             for (String name : path.substring(end + 1).split("\\.")) {
-                cell = cell == null ? null : cell.branch().part(name, mayLack);
+                found = found == null ? null : found.branch().part(name, mayLack);
             }
         }
-        return cell == null ? null : cell.branch();
+        return found == null ? null : found.branch();
     }
 
     private ColumnValue branch() {
@@ -49,7 +47,7 @@ record ColumnValue(ColumnType type, BinaryReader value) {
 
     private @Nullable ColumnValue part(String name, boolean mayLack) {
         if (type.kind() == ColumnKind.JSON || type.kind() == ColumnKind.MAP) {
-            return JsonReader.parseRecord(text()) instanceof Map<?, ?> object ? loose(object.get(name)) : null;
+            return JsonReader.parseRecord(text()) instanceof Map<?, ?> object ? ofJson(object.get(name)) : null;
         }
         if (type.kind() == ColumnKind.STRUCT) {
             for (Field field : type.parts()) {
@@ -64,12 +62,11 @@ record ColumnValue(ColumnType type, BinaryReader value) {
         return missing(mayLack);
     }
 
-    private static @Nullable ColumnValue loose(@Nullable Object value) {
-        BinaryWriter bytes = new BinaryWriter();
-        SchemalessValues.write(value, bytes);
-        BinaryReader in = new BinaryReader().reset(bytes.array(), 0, bytes.size());
-        SchemalessEncoding.Tag tag = SchemalessEncoding.readTag(in);
-        return tag == SchemalessEncoding.Tag.NULL ? null : new ColumnValue(tag.type(), in);
+    private static @Nullable ColumnValue ofJson(@Nullable Object value) {
+        SchemalessRow row = new SchemalessRow();
+        row.add("", value);
+        BinaryReader encoded = row.value(0);
+        return encoded == null ? null : new ColumnValue(row.field(0).type(), encoded);
     }
 
     private static @Nullable ColumnValue missing(boolean mayLack) {

@@ -2,6 +2,7 @@ package dev.landfall.input.partition;
 
 import dev.landfall.base.BadValueException;
 import dev.landfall.row.value.NanoTimestamps;
+import dev.landfall.table.PartitionValue;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -21,28 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class PartitionTime {
     private static final Pattern NUMBER = Pattern.compile("-?\\d{1,30}(\\.\\d{1,30})?([eE][-+]?\\d{1,2})?");
     private static final int DATE_CHARS = 10;
-
-    enum Period {
-        YEAR(4),
-        MONTH(7),
-        DAY(10),
-        HOUR(13);
-
-        private final int chars;
-
-        Period(int chars) {
-            this.chars = chars;
-        }
-
-        String text(LocalDateTime time) {
-            if (time.getYear() < 0 || time.getYear() > 9999) {
-                throw new BadValueException("the time is in the year " + time.getYear()
-                        + "; check the unit that partition.by gives for it");
-            }
-            String hour = this != HOUR ? "" : (time.getHour() < 10 ? "-0" : "-") + time.getHour();
-            return (time.toLocalDate() + hour).substring(0, chars);
-        }
-    }
 
     enum Unit {
         SECONDS(1),
@@ -83,9 +62,24 @@ final class PartitionTime {
 
     private PartitionTime() {}
 
-    /** @param zeroIsMadeUp whether the epoch stands for no value, as it does in a delete that has only its key */
-    static @Nullable LocalDateTime of(ColumnValue cell, @Nullable Unit unit, ZoneId zone, boolean zeroIsMadeUp) {
-        Unit typeUnit = switch (cell.type().kind()) {
+    /** The start of the time's ISO-8601 text, such as {@code 2025-01} for a month or {@code 2025-01-21-08} for an hour. */
+    static String text(LocalDateTime time, PartitionValue.Transform transform) {
+        if (time.getYear() < 0 || time.getYear() > 9999) {
+            throw new BadValueException(
+                    "the time is in the year " + time.getYear() + "; check the unit that partition.by gives for it");
+        }
+        String date = time.toLocalDate().toString();
+        return switch (transform) {
+            case YEAR -> date.substring(0, "2025".length());
+            case MONTH -> date.substring(0, "2025-01".length());
+            case HOUR -> date + (time.getHour() < 10 ? "-0" : "-") + time.getHour();
+            default -> date;
+        };
+    }
+
+    /** @param zeroIsFiller whether 1970-01-01 counts as no value, since sources fill the times of a deleted row with it */
+    static @Nullable LocalDateTime of(ColumnValue found, @Nullable Unit unit, ZoneId zone, boolean zeroIsFiller) {
+        Unit typeUnit = switch (found.type().kind()) {
             case DATE -> Unit.DAYS;
             case TIMESTAMP_MICROS, LOCAL_TIMESTAMP_MICROS -> Unit.MICROS;
             case TIMESTAMP_NANOS, LOCAL_TIMESTAMP_NANOS -> Unit.SECONDS;
@@ -93,12 +87,12 @@ final class PartitionTime {
         };
         if (typeUnit != null) {
             long value = typeUnit == Unit.SECONDS
-                    ? NanoTimestamps.read(cell.value()).getEpochSecond()
-                    : cell.value().readLong();
-            boolean local = cell.type().kind().name().startsWith("LOCAL_");
-            return value == 0 && zeroIsMadeUp ? null : typeUnit.toTime(value, local ? ZoneOffset.UTC : zone);
+                    ? NanoTimestamps.read(found.value()).getEpochSecond()
+                    : found.value().readLong();
+            boolean local = found.type().kind().name().startsWith("LOCAL_");
+            return value == 0 && zeroIsFiller ? null : typeUnit.toTime(value, local ? ZoneOffset.UTC : zone);
         }
-        String text = cell.text().trim();
+        String text = found.text().trim();
         if (text.isEmpty()) {
             return null;
         }
@@ -113,7 +107,7 @@ final class PartitionTime {
         if (number.unscaledValue().bitLength() >= Long.SIZE) {
             throw new BadValueException(text + " is too large for a time");
         }
-        return number.signum() == 0 && zeroIsMadeUp ? null : unit.toTime(number.longValue(), zone);
+        return number.signum() == 0 && zeroIsFiller ? null : unit.toTime(number.longValue(), zone);
     }
 
     private static LocalDateTime parse(String text, ZoneId zone) {

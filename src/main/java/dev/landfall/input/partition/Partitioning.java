@@ -2,8 +2,14 @@ package dev.landfall.input.partition;
 
 import dev.landfall.base.BadValueException;
 import dev.landfall.row.Row;
-import dev.landfall.table.PathNames;
+import dev.landfall.row.SchemalessRow;
+import dev.landfall.table.ColumnKind;
+import dev.landfall.table.KafkaColumn;
+import dev.landfall.table.Partition;
+import dev.landfall.table.PartitionValue;
+import dev.landfall.table.PartitionValue.Transform;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,12 +24,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The {@code partition.by} setting: which folders below its table's a row goes to. */
+/** The {@code partition.by} setting: which partition of its table a row belongs to. */
 public final class Partitioning {
     private static final Logger LOG = LoggerFactory.getLogger(Partitioning.class);
     private static final String KAFKA_TIMESTAMP = "@timestamp";
     private static final Set<String> KAFKA_PLACES = Set.of("kafka__topic", "kafka__partition");
-    private static final String NO_VALUE = "__HIVE_DEFAULT_PARTITION__";
 
     /** S3 allows 1,024 bytes in a key, of which the prefix, the table and the file name need theirs. */
     private static final int MAX_PATH_BYTES = 512;
@@ -31,24 +36,30 @@ public final class Partitioning {
     private static final Pattern LEVEL = Pattern.compile(
             "(?:([^=()]+)=)?\\s*(?:(?i:(year|month|day|hour))\\s*\\(([^():]+)(?::([^()]*))?\\)|([^=()]+))");
 
-    /** @param period null to use the value as it is */
-    private record Level(
-            String key, String column, PartitionTime.@Nullable Period period, PartitionTime.@Nullable Unit unit) {
+    /** @param unit that of a time which comes as a number */
+    private record Level(String key, String column, Transform transform, PartitionTime.@Nullable Unit unit) {
         /** Whether engines take the folder for the column itself. */
         boolean standsForColumn() {
-            return period == null && key.equals(column);
+            return transform == Transform.IDENTITY && key.equals(column);
+        }
+
+        PartitionValue value(ColumnKind kind, @Nullable String text) {
+            return new PartitionValue(key, transform, kind, text);
         }
     }
 
     private final List<Level> levels;
     private final ZoneId zone;
-    private final boolean keepColumns;
+    private final Set<String> folderOnlyColumns;
     private final Set<String> reportedMissing = new HashSet<>();
 
     private Partitioning(List<Level> levels, ZoneId zone, boolean keepColumns) {
         this.levels = levels;
         this.zone = zone;
-        this.keepColumns = keepColumns;
+        this.folderOnlyColumns = levels.stream()
+                .filter(level -> !keepColumns && level.standsForColumn())
+                .map(Level::column)
+                .collect(Collectors.toSet());
     }
 
     /** @throws IllegalArgumentException with the fix */
@@ -67,12 +78,8 @@ public final class Partitioning {
     }
 
     /** The columns that {@code partition.keep.columns=false} leaves out of the files. */
-    public Set<String> columnsOnlyInFolders() {
-        return levels.stream().filter(this::isOnlyInFolder).map(Level::column).collect(Collectors.toSet());
-    }
-
-    private boolean isOnlyInFolder(Level level) {
-        return !keepColumns && level.standsForColumn();
+    public Set<String> folderOnlyColumns() {
+        return folderOnlyColumns;
     }
 
     private static Level level(String entry) {
@@ -98,58 +105,53 @@ public final class Partitioning {
         return new Level(
                 key,
                 column,
-                period == null ? null : PartitionTime.Period.valueOf(period.toUpperCase(Locale.ROOT)),
+                period == null ? Transform.IDENTITY : Transform.valueOf(period.toUpperCase(Locale.ROOT)),
                 match.group(4) == null ? null : PartitionTime.Unit.parse(match.group(4)));
     }
 
     /**
-     * The folders, each followed by a slash.
-     *
-     * @param partial whether the row may lack columns or hold made-up zeros, as a delete or a truncate does
+     * @param partial whether the row may lack columns or hold fillers, as a delete or a truncate does
+     * @throws BadValueException if a value cannot be used, or the partition's folders could not be named
      */
-    public String folders(Row row, SinkRecord record, boolean partial) {
+    public Partition partitionOf(Row row, SinkRecord record, boolean partial) {
         if (levels.isEmpty()) {
-            return "";
+            return Partition.NONE;
         }
-        StringBuilder path = new StringBuilder();
+        List<PartitionValue> values = new ArrayList<>(levels.size());
         for (Level level : levels) {
             try {
                 requireNoHiddenColumn(level, row);
-                String value = partial ? valueIfAny(level, row, record) : value(level, row, record, false);
-                path.append(folder(level, value, partial)).append('/');
-
+                values.add(
+                        partial ? valueOrNull(level, row, record) : requireReadsBack(value(level, row, record, false)));
             } catch (BadValueException e) {
                 throw e.inField(level.column());
             }
         }
-
-        String folders = path.toString();
-        if (folders.getBytes(StandardCharsets.UTF_8).length > MAX_PATH_BYTES) {
+        Partition partition = new Partition(values);
+        if (partition.hiveFolders(folderOnlyColumns).getBytes(StandardCharsets.UTF_8).length > MAX_PATH_BYTES) {
             throw new BadValueException("the row's partition folders are longer than " + MAX_PATH_BYTES
                     + " bytes together; use columns with shorter values in partition.by");
         }
-        return folders;
+        return partition;
     }
 
-    private String folder(Level level, @Nullable String value, boolean partial) {
-        boolean none = value == null || value.isEmpty() || value.equals(NO_VALUE);
-        String text = value == null || none ? NO_VALUE : value;
-        if (value != null && !partial && isOnlyInFolder(level) && (none || !PathNames.fitsHive(level.key(), text))) {
-            throw new BadValueException(BadValueException.quote(value) + " would not read back from a folder's name,"
-                    + " and partition.keep.columns=false leaves it out of the file; give the folder another name in"
-                    + " partition.by, as in r=" + level.column() + ", and the file keeps the column");
+    private PartitionValue requireReadsBack(PartitionValue value) {
+        if (value.text() != null
+                && folderOnlyColumns.contains(value.key())
+                && !Partition.readsBackFromFolder(value.key(), value.text())) {
+            throw new BadValueException(
+                    BadValueException.quote(value.text()) + " would not read back from a folder's name,"
+                            + " and partition.keep.columns=false leaves it out of the file; give the folder another name in"
+                            + " partition.by, as in r=" + value.key() + ", and the file keeps the column");
         }
-        // DuckDB reads region=NULL as a null, unless a letter is escaped.
-        if (isOnlyInFolder(level) && text.equalsIgnoreCase("null")) {
-            return PathNames.hive(level.key(), "") + (text.charAt(0) == 'N' ? "%4E" : "%6E") + text.substring(1);
-        }
-        return PathNames.hive(level.key(), text);
+        return value;
     }
 
     private static void requireNoHiddenColumn(Level level, Row row) {
         for (int column = 0; column < row.count(); column++) {
             String name = row.field(column).name();
-            if (name.equalsIgnoreCase(level.key()) && (level.period() != null || !name.equals(level.column()))) {
+            if (name.equalsIgnoreCase(level.key())
+                    && (level.transform() != Transform.IDENTITY || !name.equals(level.column()))) {
                 throw new BadValueException(
                         "query engines would show this partition folder's value in place of the column " + name
                                 + "; give the folder another name in partition.by");
@@ -157,40 +159,48 @@ public final class Partitioning {
         }
     }
 
-    /** A delete must land even if what it has of the row is no time. */
-    private @Nullable String valueIfAny(Level level, Row row, SinkRecord record) {
+    /** A delete must land even if its row has no usable value for the level. */
+    private PartitionValue valueOrNull(Level level, Row row, SinkRecord record) {
         try {
             return value(level, row, record, true);
-        } catch (BadValueException noTime) {
-            return null;
+        } catch (BadValueException unusable) {
+            return level.value(ColumnKind.STRING, null);
         }
     }
 
-    private @Nullable String value(Level level, Row row, SinkRecord record, boolean partial) {
+    private PartitionValue value(Level level, Row row, SinkRecord record, boolean partial) {
         if (KAFKA_PLACES.contains(level.column())) {
-            return level.column().endsWith("topic")
-                    ? record.originalTopic()
-                    : record.originalKafkaPartition().toString();
+            return level.column().equals(KafkaColumn.TOPIC_NAME)
+                    ? level.value(ColumnKind.STRING, record.originalTopic())
+                    : level.value(
+                            ColumnKind.INT32, record.originalKafkaPartition().toString());
         }
-        Long kafkaTimestamp = record.timestamp();
-        PartitionTime.Period period = level.period();
-        if (period != null && level.column().equals(KAFKA_TIMESTAMP)) {
-            return kafkaTimestamp == null ? null : period.text(PartitionTime.Unit.MILLIS.toTime(kafkaTimestamp, zone));
+        if (level.column().equals(KAFKA_TIMESTAMP)) {
+            Long millis = record.timestamp();
+            return timeValue(
+                    level,
+                    ColumnKind.TIMESTAMP_MICROS,
+                    millis == null ? null : PartitionTime.Unit.MILLIS.toTime(millis, zone));
         }
-        ColumnValue cell = ColumnValue.find(row, level.column(), partial || row.isLoose());
-        if (cell == null) {
-            if (row.isLoose() && !partial && reportedMissing.add(level.column())) {
+        boolean schemaless = row instanceof SchemalessRow;
+        ColumnValue found = ColumnValue.find(row, level.column(), partial || schemaless);
+        if (found == null) {
+            if (schemaless && !partial && reportedMissing.add(level.column())) {
                 LOG.warn(
                         "A record has no value for {}, and goes to {}. If all do, check partition.by.",
                         level.column(),
-                        NO_VALUE);
+                        Partition.HIVE_NULL);
             }
-            return null;
+            return level.value(ColumnKind.STRING, null);
         }
-        if (period == null) {
-            return cell.text();
-        }
-        var time = PartitionTime.of(cell, level.unit(), zone, partial);
-        return time == null ? null : period.text(time);
+        return level.transform() == Transform.IDENTITY
+                ? level.value(found.type().kind(), found.text())
+                : timeValue(level, found.type().kind(), PartitionTime.of(found, level.unit(), zone, partial));
+    }
+
+    private static PartitionValue timeValue(Level level, ColumnKind kind, @Nullable LocalDateTime time) {
+        return time == null
+                ? level.value(ColumnKind.STRING, null)
+                : level.value(kind, PartitionTime.text(time, level.transform()));
     }
 }

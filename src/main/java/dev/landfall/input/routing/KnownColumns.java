@@ -5,6 +5,7 @@ import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.Row;
 import dev.landfall.row.value.Conversions;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import dev.landfall.table.KafkaColumn;
@@ -15,31 +16,37 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key and the column types that a table of changes has had, from the rows that this task has read and, when those do
- * not answer, from its ledger. A delete that has only its key is checked against them while it can still be refused.
+ * The keys and column types that a table of changes has had. A delete that has only its key is checked against them
+ * when it is read, since a later step could not refuse it.
+ *
+ * <p>They come from the rows that this task has read. If those do not settle a check, the record waits while the
+ * table's ledger is fetched.
  */
 public final class KnownColumns {
     private final TableName table;
+    private final Function<ColumnKind, String> typeNames;
     private final Runnable askForLedger;
     private final Map<String, Set<ColumnType>> types = new HashMap<>();
     private final Set<List<String>> keys = new LinkedHashSet<>(2);
     private @Nullable List<String> key;
     private boolean hasLedger;
 
-    /** Whether the table may have columns that are not noted here: of rows with inferred columns only the key is. */
+    /** Whether the table's columns are inferred. Only their key is noted then, so an unknown column proves nothing. */
     private boolean inferred;
 
-    public KnownColumns(TableName table, Runnable askForLedger) {
+    public KnownColumns(TableName table, Function<ColumnKind, String> typeNames, Runnable askForLedger) {
+        this.typeNames = typeNames;
         this.table = table;
         this.askForLedger = askForLedger;
     }
 
-    void add(TableSchema structure) {
-        key = structure.key();
-        addTypes(structure);
+    void add(TableSchema schema) {
+        key = schema.key();
+        addTypes(schema);
     }
 
     void addInferredKey(List<String> names, String column, ColumnType type) {
@@ -58,11 +65,11 @@ public final class KnownColumns {
         hasLedger = current;
     }
 
-    private void addTypes(TableSchema structure) {
-        keys.add(structure.key());
-        for (Field column : structure.columns()) {
-            // Nested types can differ without end, and few are keys.
-            if (!column.type().kind().isNested() || structure.key().contains(column.name())) {
+    private void addTypes(TableSchema schema) {
+        keys.add(schema.key());
+        for (Field column : schema.columns()) {
+            // A nested column could collect any number of types here, so only one in the key is noted.
+            if (!column.type().kind().isNested() || schema.key().contains(column.name())) {
                 addType(column.name(), column.type());
             }
         }
@@ -105,7 +112,7 @@ public final class KnownColumns {
         }
         requireLedger();
         if (!choices.isEmpty()) {
-            String columnType = choices.iterator().next().kind().dfmName();
+            String columnType = typeNames.apply(choices.iterator().next().kind());
             throw new BadValueException(BadValueException.quote(String.valueOf(row.text(column)))
                             + " cannot be a value of"
                             + " this " + columnType + " column, so the delete names no row; fix the producer, or set"

@@ -1,6 +1,7 @@
 package dev.landfall.input.routing;
 
 import dev.landfall.base.BadValueException;
+import dev.landfall.base.Digests;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.input.document.AvroDocument;
 import dev.landfall.input.document.Document;
@@ -8,95 +9,48 @@ import dev.landfall.input.document.DocumentDecoder;
 import dev.landfall.input.document.RecordType;
 import dev.landfall.input.document.SchemalessDocument;
 import dev.landfall.input.mapping.RecordMapping;
+import dev.landfall.input.mapping.RowCopier;
+import dev.landfall.input.mapping.SourceTypes;
 import dev.landfall.input.mapping.TypeMapper;
 import dev.landfall.input.mapping.TypeOptions;
 import dev.landfall.json.JsonReader;
 import dev.landfall.row.Row;
+import dev.landfall.row.SchemalessRow;
+import dev.landfall.row.value.JsonPrinter;
 import dev.landfall.row.value.SchemalessValues;
-import dev.landfall.table.PathNames;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.stream.Stream;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Reads record keys. Most records need only the names of their key's fields, which cost no decoding. */
 public final class RecordKeys {
 
-    /** How a key's fields become columns. */
-    public enum Reading {
-        AS_THEY_ARE,
-        /** Bytes are the UTF-8 of their column's value. */
-        BYTES_AS_TEXT,
-        /** The key of Debezium's flattened MongoDB: its {@code id} is the document's {@code _id}. */
-        DOCUMENT_ID
-    }
-
-    /**
-     * @param type null for a key with no schema
-     * @param names null for no key, and empty for one that is no record
-     */
-    public record Layout(
-            @Nullable RecordType type, @Nullable List<String> names, boolean bare, Reading reading) {
-        public static final Layout NONE = new Layout(null, null, false);
-
-        /** The source says that the table has no key. */
-        public static final Layout KEYLESS = new Layout(null, List.of(), false);
-
-        private static final Layout BARE = new Layout(null, List.of(), true);
-
-        public Layout(@Nullable RecordType type, @Nullable List<String> names, boolean bare) {
-            this(type, names, bare, Reading.AS_THEY_ARE);
-        }
-
-        public Layout read(Reading how) {
-            return new Layout(type, names, bare, how);
-        }
-
-        public boolean hasBytes() {
-            return type != null
-                    && Arrays.stream(type.schemas)
-                            .flatMap(schema -> schema.isUnion() ? schema.getTypes().stream() : Stream.of(schema))
-                            .anyMatch(schema -> schema.getType() == org.apache.avro.Schema.Type.BYTES
-                                    || schema.getType() == org.apache.avro.Schema.Type.FIXED);
-        }
-
-        boolean has(String name) {
-            return names != null && names.contains(name);
-        }
-    }
-
     private final boolean parseJson;
-    private final DocumentDecoder documents = new DocumentDecoder(false);
-    private final Map<RecordType, RecordMapping> textColumns = new WeakHashMap<>();
-    private final Row image = new Row();
+    private final SourceTypes sourceTypes;
+    private final DocumentDecoder documents;
+    private final Map<RecordType, RecordMapping> textMappings = new WeakHashMap<>();
+    private final RowCopier copier = new RowCopier();
 
-    public RecordKeys(boolean parseJson) {
+    public RecordKeys(boolean parseJson, SourceTypes sourceTypes) {
         this.parseJson = parseJson;
+        this.sourceTypes = sourceTypes;
+        this.documents = new DocumentDecoder(false, sourceTypes::isScalar);
     }
 
-    /** For inputs that never land the key's values. */
-    public Layout layout(SinkRecord record) {
+    /** The key's fields, from its schema alone where it has one. */
+    public KeyLayout layout(SinkRecord record) {
         Object key = record.key();
         if (key == null) {
-            return Layout.NONE;
+            return KeyLayout.UNKNOWN;
         }
         if (record.keySchema() != null
                 && !(parseJson && record.keySchema().type().isPrimitive())) {
             RecordType type = documents.recordTypeOf(record.keySchema());
-            return type == null ? Layout.BARE : new Layout(type, type.names, false);
+            return type == null ? KeyLayout.BARE : KeyLayout.of(type, type.names, false);
         }
-        return layout(document(record));
-    }
-
-    public static Layout layout(@Nullable Document key) {
-        if (key == null) {
-            return Layout.NONE;
-        }
-        return new Layout(key.type(), key.isRecord() ? key.names() : List.of(), !key.isRecord());
+        return KeyLayout.of(document(record));
     }
 
     /** With {@code input.parse.json}, a key that is a JSON object is parsed. Any other stays as it is. */
@@ -126,15 +80,15 @@ public final class RecordKeys {
         }
     }
 
-    /** Equal for keys that came alike. It reads no value, so it refuses none. */
+    /** A digest of the key as it came. It checks no value, so it works on a key that could not land. */
     public static long digest(Document key) {
         BinaryWriter bytes = new BinaryWriter(32);
         if (key instanceof AvroDocument avro) {
             bytes.writeRaw(avro.bytes, avro.from, avro.to - avro.from);
         } else {
-            SchemalessValues.writeJson(((SchemalessDocument) key).fields(), bytes, 0);
+            JsonPrinter.print(((SchemalessDocument) key).fields(), bytes);
         }
-        return ByteBuffer.wrap(PathNames.sha256(bytes.toByteArray())).getLong();
+        return ByteBuffer.wrap(Digests.sha256().digest(bytes.toByteArray())).getLong();
     }
 
     /** A record as JSON, and anything else as its own text. */
@@ -144,23 +98,23 @@ public final class RecordKeys {
     }
 
     public @Nullable String text(Document document) {
+        Row row;
         if (document instanceof AvroDocument avro) {
-            image.read(
+            row = copier.copy(
                     avro,
-                    textColumns.computeIfAbsent(
+                    textMappings.computeIfAbsent(
                             avro.type(),
                             type -> RecordMapping.of(
                                     type,
-                                    new TypeMapper(TypeOptions.EXACT_TEXT, false),
+                                    new TypeMapper(TypeOptions.EXACT_TEXT, sourceTypes),
                                     name -> true,
                                     name -> name,
                                     name -> false)));
         } else {
-            image.clear(true, List.of());
-            ((SchemalessDocument) document)
-                    .fields()
-                    .forEach((name, value) -> image.addLoose(String.valueOf(name), value));
+            SchemalessRow fields = copier.emptySchemaless();
+            ((SchemalessDocument) document).fields().forEach((name, value) -> fields.add(String.valueOf(name), value));
+            row = fields;
         }
-        return document.isRecord() ? image.json() : image.text(0);
+        return document.isRecord() ? row.json() : row.text(0);
     }
 }

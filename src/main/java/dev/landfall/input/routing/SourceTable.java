@@ -1,31 +1,28 @@
 package dev.landfall.input.routing;
 
-import dev.landfall.input.document.Document;
 import dev.landfall.table.TableName;
-import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The names that a record gives for its table. Those it lacks are empty.
+ * The names that a record gives for its table. Those that it lacks are empty.
  *
- * @param server Debezium's {@code source.name}
- * @param record the value's record name
+ * @param system the kind of database, such as {@code MySQL}
+ * @param server the source's logical name
+ * @param record the name of the value's record type
  * @param flat whether they come from a flat change, whose target has no schema unless the settings give one
- * @param route the value of the key's {@link #routeField}
+ * @param shard the value of the key's {@linkplain SourceConventions#shardField shard field}
  */
 public record SourceTable(
         String topic,
-        String connector,
+        String system,
         String server,
         String db,
         String schema,
         String table,
         String record,
         boolean flat,
-        String route) {
-
+        String shard) {
     private static final String SEPARATOR = "\n";
 
     public static SourceTable ofTopic(String topic, String record) {
@@ -47,35 +44,8 @@ public record SourceTable(
         return String.join(SEPARATOR, record, db, schema, table);
     }
 
-    /** With the route that this key names, if any. */
-    public SourceTable routedBy(@Nullable Document key) {
-        String given = routeOf(key);
-        return given.isEmpty()
-                ? this
-                : new SourceTable(topic, connector, server, db, schema, table, record, flat, given);
-    }
-
-    /** Empty if the key names none. */
-    public static String routeOf(@Nullable Document key) {
-        String field = key == null ? null : routeField(key.names());
-        return key == null || field == null ? "" : key.firstText(field);
-    }
-
-    /**
-     * Finds what Debezium's routers add to the keys of the tables that they send to one topic, which holds their former
-     * topic: {@code __dbz__sourceIdentifier}, or in the older router {@code __dbz__physicalTableIdentifier}.
-     */
-    public static @Nullable String routeField(@Nullable List<String> keyFields) {
-        for (int i = 0; keyFields != null && i < keyFields.size(); i++) {
-            if (isRouteField(keyFields.get(i))) {
-                return keyFields.get(i);
-            }
-        }
-        return null;
-    }
-
-    public static boolean isRouteField(String name) {
-        return name.startsWith("__dbz__");
+    public SourceTable withShard(String name) {
+        return name.isEmpty() ? this : new SourceTable(topic, system, server, db, schema, table, record, flat, name);
     }
 
     public TableName name() {
@@ -86,15 +56,15 @@ public record SourceTable(
         return table.equals(topic);
     }
 
-    /** What tells it from other tables that would have the same target, or empty if the record does not say. */
+    /** The names that the default target leaves out, and by which two tables of one name differ. May be empty. */
     String database() {
         String database = flat ? db + "/" + schema : server + "/" + db;
         return database.equals("/") ? "" : database;
     }
 
-    /** All the names that tell it from any other table. */
+    /** See {@link Origin#path}. */
     String path() {
-        return Stream.of(server.isEmpty() ? topic : server, db, name().toString(), route)
+        return Stream.of(server.isEmpty() ? topic : server, db, name().toString(), shard)
                 .filter(part -> !part.isEmpty())
                 .collect(Collectors.joining("/"));
     }

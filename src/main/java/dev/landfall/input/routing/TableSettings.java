@@ -67,17 +67,31 @@ public record TableSettings(
             List<String> columns = Arrays.stream(entry.substring(equals + 1).split("\\+", -1))
                     .map(String::trim)
                     .toList();
-            if (columns.contains("")
-                    || (equals < 0 && !keys.isEmpty())
-                    || (equals >= 0 && table.isEmpty())
-                    || Set.copyOf(columns).size() < columns.size()
-                    || keys.put(table, columns) != null) {
-                throw new IllegalArgumentException("'" + entry
-                        + "' is not a key, is a second one for its table, or is for all tables and not first;"
-                        + " join a key's columns with +, as in id+line or sales.orders=id+line,sales.items=sku");
+            String fault = primaryKeyFault(equals >= 0, table, columns, keys);
+            if (fault != null) {
+                throw new IllegalArgumentException("'" + entry + "' " + fault);
             }
+            keys.put(table, columns);
         }
         return keys;
+    }
+
+    private static @Nullable String primaryKeyFault(
+            boolean namesTable, String table, List<String> columns, Map<String, List<String>> earlier) {
+        if (namesTable && table.isEmpty()) {
+            return "names no table before its =; write sales.orders=id+line";
+        }
+        if (columns.contains("")) {
+            return "has a column with no name; join a key's columns with +, as in id+line";
+        }
+        if (Set.copyOf(columns).size() < columns.size()) {
+            return "has a column twice; name each once";
+        }
+        if (!namesTable && !earlier.isEmpty()) {
+            return "is for all tables and not first; join a key's columns with +, as in"
+                    + " id+line or sales.orders=id+line,sales.items=sku";
+        }
+        return earlier.containsKey(table) ? "is a second key for its table; keep one" : null;
     }
 
     public static Set<String> parseTextColumns(List<String> entries) {
@@ -114,17 +128,17 @@ public record TableSettings(
 
         return new Origin(
                 source.server().isEmpty() ? source.topic() : source.server(),
-                source.connector().isEmpty() ? Origin.KAFKA : source.connector(),
+                source.system().isEmpty() ? Origin.KAFKA : source.system(),
                 mergedOnPurpose ? "" : source.database(),
                 source.name(),
                 source.path());
     }
 
-    /** Whether the settings leave out of the target's name what tells this routed table from its other shards. */
+    /** Whether the target's name lacks the source's table or its place, so that other shards may land there too. */
     boolean mergesShards(SourceTable source, TableName target) {
         String templates = Objects.requireNonNullElse(schemaTemplate, "${schema}")
                 + Objects.requireNonNullElse(nameTemplate, "${table}");
-        boolean namesNoTable = source.connector().isEmpty() && source.isNamedAfterTopic();
+        boolean namesNoTable = source.system().isEmpty() && source.isNamedAfterTopic();
         boolean keepsTable = templates.contains("${table}") && !namesNoTable;
         boolean keepsPlace = Stream.of("${schema}", "${db}", "${server}").anyMatch(templates::contains);
         return renames.containsValue(target) || !keepsTable || !keepsPlace;

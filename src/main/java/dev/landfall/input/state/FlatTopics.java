@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a connector's stored state says of its flat topics, so that every task gives a tombstone the same table. This is
- * a view of the state's JSON, and edits it in place. A table is a text that only the reader of records understands.
+ * a view of the state's JSON, and edits it in place. Every edit may be made twice.
  *
- * <p>A topic is named as it is after any transform, and a source is the partition as Kafka has it. Every edit may be made twice.
+ * <p>A table is the text of {@link SourceTable#stored}. A topic is named as it is after any transform.
  */
 public final class FlatTopics {
     /** By topic: a table if it last carried flat changes, else empty. The first release knows only this. */
@@ -23,7 +23,7 @@ public final class FlatTopics {
 
     private static final String DETAILS = "flatTopicDetails";
     private static final String TABLES = "tables";
-    private static final String ROUTES = "routes";
+    private static final String SHARDS = "routes";
     private static final String BYTES_ARE_TEXT = "keyBytesAreText";
     private static final String PARTITIONS = "partitions";
     private static final String GENERATION = "generation";
@@ -37,7 +37,7 @@ public final class FlatTopics {
      * @param next the offset up to which no other record follows it
      * @param key a digest of its key
      */
-    public record Delete(long offset, long next, long key) {}
+    record Delete(long offset, long next, long key) {}
 
     private final ObjectNode state;
 
@@ -45,27 +45,23 @@ public final class FlatTopics {
         this.state = state;
     }
 
-    public FlatTopics copy() {
-        return new FlatTopics(state.deepCopy());
-    }
-
     /** Whether the topic has ever carried flat changes. */
-    public boolean isKnown(String topic) {
+    boolean isKnown(String topic) {
         return state.path(HINTS).has(topic);
     }
 
     /** Whether flat changes are what the topic last carried. */
-    public boolean isFlat(String topic) {
+    boolean isFlat(String topic) {
         return !state.path(HINTS).path(topic).asText().isEmpty();
     }
 
-    public void setFlat(String topic, String table) {
+    void setFlat(String topic, String table) {
         if (!isFlat(topic)) {
             state.withObjectProperty(HINTS).put(topic, table);
         }
     }
 
-    public void setNotFlat(String topic) {
+    void setNotFlat(String topic) {
         if (isFlat(topic)) {
             setTables(topic, tables(topic));
             state.withObjectProperty(HINTS).put(topic, "");
@@ -73,7 +69,7 @@ public final class FlatTopics {
     }
 
     /** Some of the topic's tables, in the order in which they were stored: enough to show whether it has several. */
-    public List<String> tables(String topic) {
+    List<String> tables(String topic) {
         Set<String> tables = new LinkedHashSet<>();
         details(topic).path(TABLES).forEach(table -> tables.add(table.asText()));
         if (isFlat(topic)) {
@@ -82,56 +78,58 @@ public final class FlatTopics {
         return List.copyOf(tables);
     }
 
-    public void setTables(String topic, List<String> tables) {
+    void setTables(String topic, List<String> tables) {
         tables.forEach(editDetails(topic).putArray(TABLES)::add);
     }
 
-    /** Tables by the identifier that Debezium's router puts in their keys. */
-    public Map<String, String> routes(String topic) {
-        Map<String, String> routes = new LinkedHashMap<>();
+    /** The topic's tables, by the shard that their keys name. */
+    Map<String, String> shards(String topic) {
+        Map<String, String> shards = new LinkedHashMap<>();
         details(topic)
-                .path(ROUTES)
+                .path(SHARDS)
                 .properties()
-                .forEach(route -> routes.put(route.getKey(), route.getValue().asText()));
-        return routes;
+                .forEach(shard -> shards.put(shard.getKey(), shard.getValue().asText()));
+        return shards;
     }
 
-    public void putRoute(String topic, String identifier, String table) {
-        editDetails(topic).withObjectProperty(ROUTES).put(identifier, table);
+    void putShard(String topic, String identifier, String table) {
+        editDetails(topic).withObjectProperty(SHARDS).put(identifier, table);
     }
 
     /** Whether a key of bytes is the UTF-8 of a column of the value. Null if no row has shown it. */
-    public @Nullable Boolean keyBytesAreText(String topic) {
+    @Nullable
+    Boolean keyBytesAreText(String topic) {
         JsonNode flag = details(topic).path(BYTES_ARE_TEXT);
         return flag.isBoolean() ? flag.asBoolean() : null;
     }
 
-    public void setKeyBytesAreText(String topic, boolean text) {
+    void setKeyBytesAreText(String topic, boolean text) {
         editDetails(topic).put(BYTES_ARE_TEXT, text);
     }
 
     /** Tombstones below this offset came before any row, and go to the table that is named after the topic. */
-    public long rowlessUntil(String topic, KafkaPartition source) {
-        return notes(topic, source).path(ROWLESS_UNTIL).asLong(0);
+    long rowlessUntil(String topic, KafkaPartition kafkaPartition) {
+        return notes(topic, kafkaPartition).path(ROWLESS_UNTIL).asLong(0);
     }
 
-    public void setRowlessUntil(String topic, KafkaPartition source, long offset) {
-        editNotes(topic, source).put(ROWLESS_UNTIL, offset);
+    void setRowlessUntil(String topic, KafkaPartition kafkaPartition, long offset) {
+        editNotes(topic, kafkaPartition).put(ROWLESS_UNTIL, offset);
     }
 
     /** Tombstones up to this offset were read while the topic had shown only its first table. */
-    public long soleThrough(String topic, KafkaPartition source) {
-        return notes(topic, source).path(SOLE_THROUGH).asLong(-1);
+    long soleThrough(String topic, KafkaPartition kafkaPartition) {
+        return notes(topic, kafkaPartition).path(SOLE_THROUGH).asLong(-1);
     }
 
-    public void raiseSoleThrough(String topic, KafkaPartition source, long offset) {
-        long highest = Math.max(offset, soleThrough(topic, source));
-        editNotes(topic, source).put(SOLE_THROUGH, highest);
+    void raiseSoleThrough(String topic, KafkaPartition kafkaPartition, long offset) {
+        long highest = Math.max(offset, soleThrough(topic, kafkaPartition));
+        editNotes(topic, kafkaPartition).put(SOLE_THROUGH, highest);
     }
 
     /** The delete right before the partition's committed offset, if there was one. */
-    public @Nullable Delete lastDelete(String topic, KafkaPartition source) {
-        JsonNode delete = notes(topic, source).get(LAST_DELETE);
+    @Nullable
+    Delete lastDelete(String topic, KafkaPartition kafkaPartition) {
+        JsonNode delete = notes(topic, kafkaPartition).get(LAST_DELETE);
         return delete == null
                 ? null
                 : new Delete(
@@ -140,8 +138,8 @@ public final class FlatTopics {
                         delete.path("key").asLong());
     }
 
-    public void setLastDelete(String topic, KafkaPartition source, Delete delete) {
-        editNotes(topic, source)
+    void setLastDelete(String topic, KafkaPartition kafkaPartition, Delete delete) {
+        editNotes(topic, kafkaPartition)
                 .withObjectProperty(LAST_DELETE)
                 .put("offset", delete.offset())
                 .put("next", delete.next())
@@ -157,15 +155,17 @@ public final class FlatTopics {
     }
 
     /** Offsets of another generation may be those of other records. */
-    private JsonNode notes(String topic, KafkaPartition source) {
-        JsonNode notes = details(topic).path(PARTITIONS).path(source.toString());
-        return notes.path(GENERATION).asLong(-1) == source.generation() ? notes : MissingNode.getInstance();
+    private JsonNode notes(String topic, KafkaPartition kafkaPartition) {
+        JsonNode notes = details(topic).path(PARTITIONS).path(kafkaPartition.toString());
+        return notes.path(GENERATION).asLong(-1) == kafkaPartition.generation() ? notes : MissingNode.getInstance();
     }
 
-    private ObjectNode editNotes(String topic, KafkaPartition source) {
-        ObjectNode notes = editDetails(topic).withObjectProperty(PARTITIONS).withObjectProperty(source.toString());
-        if (notes.path(GENERATION).asLong(-1) != source.generation()) {
-            notes.put(GENERATION, source.generation()).remove(List.of(ROWLESS_UNTIL, SOLE_THROUGH, LAST_DELETE));
+    private ObjectNode editNotes(String topic, KafkaPartition kafkaPartition) {
+        ObjectNode notes =
+                editDetails(topic).withObjectProperty(PARTITIONS).withObjectProperty(kafkaPartition.toString());
+        if (notes.path(GENERATION).asLong(-1) != kafkaPartition.generation()) {
+            notes.put(GENERATION, kafkaPartition.generation())
+                    .remove(List.of(ROWLESS_UNTIL, SOLE_THROUGH, LAST_DELETE));
         }
         return notes;
     }

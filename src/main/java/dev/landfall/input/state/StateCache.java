@@ -1,9 +1,9 @@
 package dev.landfall.input.state;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.landfall.base.Warnings;
-import dev.landfall.input.InputOptions;
 import dev.landfall.input.routing.KnownColumns;
+import dev.landfall.input.routing.RoutingOptions;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
 import dev.landfall.table.TableSchema;
@@ -15,23 +15,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the reading of records needs from the target. Reading never touches the store, so it leaves requests here, and
- * the task brings the answers. One request is under way at a time. For the task's thread alone.
+ * A task's copy of what the target stores about its topics and tables. Reading a record never touches the store, so it
+ * leaves requests here, and the task brings the answers. One request is under way at a time. For the task's thread
+ * alone.
  */
 public final class StateCache {
     /**
      * @param edits to make in the connector's state, on any thread; with none it is only to be read
-     * @param tables those whose structures are wanted
+     * @param tables those whose schemas are wanted
      */
     public record Request(List<Consumer<FlatTopics>> edits, Set<TableName> tables) {}
 
-    /** @param structures those of each requested table, oldest first */
-    public record Answer(FlatTopics topics, Map<TableName, List<TableSchema>> structures) {}
+    /** @param schemas those of each requested table, oldest first */
+    public record Answer(FlatTopics topics, Map<TableName, List<TableSchema>> schemas) {}
 
-    private final TombstoneRouter topics;
+    private final TombstoneRouter tombstones;
+    private final Function<ColumnKind, String> typeNames;
     private final Map<TableName, KnownColumns> columns = new HashMap<>();
     private final List<Consumer<FlatTopics>> edits = new ArrayList<>();
     private final Set<TableName> wanted = new HashSet<>();
@@ -39,19 +42,20 @@ public final class StateCache {
     private boolean outdated;
     private boolean requested;
 
-    public StateCache(InputOptions options, Warnings warnings) {
-        topics = new TombstoneRouter(options, this, warnings);
+    public StateCache(RoutingOptions options) {
+        typeNames = options.typeNames();
+        tombstones = new TombstoneRouter(options.tables(), this);
     }
 
     /** Other tasks may have read these partitions meanwhile, and stored what they saw. */
     public void partitionsOpened(Collection<KafkaPartition> partitions) {
         outdated = true;
-        topics.partitionsOpened(partitions);
+        tombstones.partitionsOpened(partitions);
         columns.values().forEach(KnownColumns::outdate);
     }
 
     public void pollBegins() {
-        topics.pollBegins();
+        tombstones.pollBegins();
     }
 
     /** Null if nothing is needed, or the last request has no answer yet. */
@@ -71,8 +75,8 @@ public final class StateCache {
         requested = false;
         view = answer.topics();
         edits.forEach(edit -> edit.accept(view));
-        answer.structures().forEach((table, structures) -> columnsOf(table).addLanded(structures, !outdated));
-        topics.stateChanged();
+        answer.schemas().forEach((table, schemas) -> columnsOf(table).addLanded(schemas, !outdated));
+        tombstones.stateChanged();
     }
 
     /** Whether all that this task has learned is stored, and all that it asked for is here. */
@@ -81,19 +85,19 @@ public final class StateCache {
     }
 
     /**
-     * The offset to commit in place of {@code offset}. It is lower while the next task could not yet tell that the
-     * record at {@code offset} only repeats a delete.
+     * The offset to commit in place of {@code offset}. A tombstone at {@code offset} may only repeat the delete before
+     * it. Until that delete is stored, the next task could not tell, so the commit stays before the delete.
      */
     public long committable(KafkaPartition partition, long offset) {
-        return topics.committable(partition, offset);
+        return tombstones.committable(partition, offset);
     }
 
-    public TombstoneRouter topics() {
-        return topics;
+    public TombstoneRouter tombstones() {
+        return tombstones;
     }
 
     public KnownColumns columnsOf(TableName table) {
-        return columns.computeIfAbsent(table, unused -> new KnownColumns(table, () -> wanted.add(table)));
+        return columns.computeIfAbsent(table, unused -> new KnownColumns(table, typeNames, () -> wanted.add(table)));
     }
 
     /** The stored state, with this task's edits that are on their way. */

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that one flat topic is known to carry. Immutable, so that an edit of the stored state may use it. */
 final class TopicTables {
-    /** Each is stored in the connector's state. Routes that follow from a stored one do not count. */
-    private static final int MAX_ROUTES = 5_000;
+    /** Bounds the connector's state. A shard whose table follows from a stored one is not stored. */
+    private static final int MAX_SHARDS = 5_000;
 
     private final TableSettings settings;
     private final List<SourceTable> tables;
-    private final Map<String, SourceTable> routes = new LinkedHashMap<>();
+    private final Map<String, SourceTable> shards = new LinkedHashMap<>();
     private final List<TableName> targets;
 
     TopicTables(String topic, FlatTopics state, TableSettings settings) {
@@ -28,7 +28,7 @@ final class TopicTables {
         tables = state.tables(topic).stream()
                 .map(stored -> SourceTable.ofStored(topic, stored))
                 .toList();
-        state.routes(topic).forEach((route, stored) -> routes.put(route, SourceTable.ofStored(topic, stored)));
+        state.shards(topic).forEach((shard, stored) -> shards.put(shard, SourceTable.ofStored(topic, stored)));
         targets = tables.stream().map(this::target).distinct().toList();
     }
 
@@ -40,27 +40,27 @@ final class TopicTables {
             stored.add(table.stored());
             state.setTables(table.topic(), stored);
         }
-        if (known.lacksRoute(table)) {
-            state.putRoute(table.topic(), table.route(), table.stored());
+        if (known.lacksShard(table)) {
+            state.putShard(table.topic(), table.shard(), table.stored());
         }
         state.setFlat(table.topic(), stored.get(0));
     }
 
     boolean lacks(SourceTable table) {
-        return lacksTable(table) || lacksRoute(table);
+        return lacksTable(table) || lacksShard(table);
     }
 
-    /** Two tables show that the topic has several, and two targets that it matters which one a tombstone is of. */
+    /** At most three tables are stored: two show that the topic has several, and one more may show a second target. */
     private boolean lacksTable(SourceTable table) {
         return tables.stream().noneMatch(known -> isSame(known, table))
                 && (tables.size() < 2 || (targets.size() < 2 && !targets.contains(target(table))));
     }
 
-    private boolean lacksRoute(SourceTable table) {
-        if (table.route().isEmpty() || routes.size() >= MAX_ROUTES) {
+    private boolean lacksShard(SourceTable table) {
+        if (table.shard().isEmpty() || shards.size() >= MAX_SHARDS) {
             return false;
         }
-        SourceTable known = routes.isEmpty() ? null : byRoute(table.route());
+        SourceTable known = shards.isEmpty() ? null : byShard(table.shard());
         return known == null || !isSame(known, table);
     }
 
@@ -94,21 +94,25 @@ final class TopicTables {
         return tables.get(0);
     }
 
-    /** The table of a key with this route, or null if neither a row nor the route's own parts show it. */
+    /** The table of a shard, or null if neither a row nor the parts of the shard's name show it. */
     @Nullable
-    SourceTable byRoute(String route) {
-        SourceTable table = routes.get(route);
-        String[] parts = route.split("\\.", -1);
+    SourceTable byShard(String shard) {
+        SourceTable table = shards.get(shard);
+        String[] parts = shard.split("\\.", -1);
         for (Iterator<Map.Entry<String, SourceTable>> examples =
-                        routes.entrySet().iterator();
+                        shards.entrySet().iterator();
                 table == null && examples.hasNext(); ) {
             Map.Entry<String, SourceTable> example = examples.next();
             table = byAnalogy(parts, example.getKey().split("\\.", -1), example.getValue());
         }
-        return table != null || !routes.isEmpty() || isEmpty() ? table : withNoExample(parts);
+        return table != null || !shards.isEmpty() || isEmpty() ? table : withNoExample(parts);
     }
 
-    /** A route is the server, the schema (for MySQL, the database) and the table, unless the router rewrote it. */
+    /**
+     * A shard's name is usually its server, its schema (for MySQL, its database) and its table. So if {@code
+     * shop.s1.orders} is the table {@code orders} of database {@code s1}, then {@code shop.s2.items} is {@code items} of
+     * {@code s2}.
+     */
     private static @Nullable SourceTable byAnalogy(String[] parts, String[] example, SourceTable like) {
         int last = parts.length - 1;
         if (last < 1 || example.length != parts.length || !Arrays.equals(parts, 0, last - 1, example, 0, last - 1)) {
@@ -128,7 +132,7 @@ final class TopicTables {
                 like.record());
     }
 
-    /** State that holds a table and no route cannot show whether a route's middle part is the database. */
+    /** With no stored shard, the middle of a name may or may not be the database. Null if that changes the target. */
     private @Nullable SourceTable withNoExample(String[] parts) {
         SourceTable like = first();
         if (parts.length < 2) {

@@ -38,8 +38,7 @@ public final class Conversions {
             return true;
         }
         if (from.kind() == ColumnKind.FLOAT && to.kind() == ColumnKind.DOUBLE) {
-            // A float keeps its text, 0.1, which a cast would turn into 0.10000000149011612.
-            out.writeDouble(Double.parseDouble(NumberOutput.toString(in.readFloat(), true)));
+            out.writeDouble(SchemalessValues.toDouble(in.readFloat()));
             return true;
         }
         boolean bytes = from.kind() == ColumnKind.BYTES;

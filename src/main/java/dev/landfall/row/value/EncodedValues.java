@@ -5,7 +5,7 @@ import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 
-/** Passes over values of checked rows. */
+/** Skips and copies values of rows that have been checked. */
 public final class EncodedValues {
     private EncodedValues() {}
 
@@ -16,9 +16,13 @@ public final class EncodedValues {
     }
 
     public static void skip(ColumnType type, BinaryReader in) {
-        if (type.nullable() && in.readLong() == 0) {
-            return;
+        if (!type.nullable() || in.readLong() != 0) {
+            skipPresent(type, in);
         }
+    }
+
+    /** Passes over a value whose null mark has been read. */
+    public static void skipPresent(ColumnType type, BinaryReader in) {
         switch (type.kind()) {
             case FLOAT -> in.skip(Float.BYTES);
             case DOUBLE -> in.skip(Double.BYTES);

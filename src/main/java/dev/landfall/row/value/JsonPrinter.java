@@ -1,21 +1,90 @@
 package dev.landfall.row.value;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.landfall.base.Limits;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
 
-/** Prints values as JSON on one line. */
+/** Prints JSON on one line: encoded values by their type, and Java values such as maps and lists. */
 public final class JsonPrinter {
     private static final byte[] NULL = "null".getBytes(StandardCharsets.US_ASCII);
 
-    /** The commonest printer. The loop over fields tests for it, which saves a call through the interface. */
-    private static final Printer STRING = JsonPrinter::string;
+    /** A value, within a map or a list, that prints its own JSON. */
+    public interface Printable {
+        void printTo(BinaryWriter out);
+    }
 
     private JsonPrinter() {}
+
+    public static String text(@Nullable Object value) {
+        BinaryWriter json = new BinaryWriter();
+        print(value, json);
+        return new String(json.array(), 0, json.size(), StandardCharsets.UTF_8);
+    }
+
+    /** Prints a value of a record with no schema. */
+    public static void print(@Nullable Object value, BinaryWriter out) {
+        print(value, out, 0);
+    }
+
+    private static void print(@Nullable Object value, BinaryWriter out, int depth) {
+        String digits = SchemalessValues.digits(value);
+        if (digits != null) {
+            ValueText.ascii(digits, out);
+        } else if (value == null
+                || value instanceof Boolean
+                || (value instanceof Number number && SchemalessValues.isWhole(number))) {
+            ValueText.ascii(String.valueOf(value), out);
+        } else if (value instanceof Number number) {
+            String text = NumberOutput.toString(SchemalessValues.toDouble(number), true);
+            ValueText.ascii(Double.isFinite(number.doubleValue()) ? text : '"' + text + '"', out);
+        } else if (value instanceof Struct struct) {
+            Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+            struct.schema().fields().forEach(field -> fields.put(field.name(), struct.getWithoutDefault(field.name())));
+            print(fields, out, depth);
+        } else if (value instanceof Map<?, ?> map) {
+            int deeper = Limits.deeperValue(depth);
+            join('{', map.entrySet(), '}', out, entry -> {
+                print(String.valueOf(entry.getKey()), out, deeper);
+                out.writeByte(':');
+                print(entry.getValue(), out, deeper);
+            });
+        } else if (value instanceof Collection<?> items) {
+            int deeper = Limits.deeperValue(depth);
+            join('[', items, ']', out, item -> print(item, out, deeper));
+        } else if (value instanceof Printable printable) {
+            printable.printTo(out);
+        } else {
+            // Encoding the text as an Avro string refuses half of a surrogate pair.
+            String text = SchemalessValues.text(value);
+            BinaryWriter checked = new BinaryWriter(text.length() + 16);
+            checked.writeString(text);
+            string(new BinaryReader().reset(checked.array(), 0, checked.size()), out);
+        }
+    }
+
+    private static <T> void join(char open, Collection<T> items, char close, BinaryWriter out, Consumer<T> print) {
+        out.writeByte(open);
+        int start = out.size();
+        for (T item : items) {
+            if (out.size() > start) {
+                out.writeByte(',');
+            }
+            print.accept(item);
+        }
+        out.writeByte(close);
+    }
 
     public static Printer of(ColumnType type) {
         Printer present = present(type);
@@ -32,7 +101,7 @@ public final class JsonPrinter {
     }
 
     /** Writes UTF-8 as a JSON string. */
-    public static void string(byte[] utf8, int from, int to, BinaryWriter out) {
+    static void string(byte[] utf8, int from, int to, BinaryWriter out) {
         if (!QuotedText.tryWrite(utf8, from, to, (byte) '"', (byte) '\\', out)) {
             escapedString(utf8, from, to, out);
         }
@@ -54,7 +123,7 @@ public final class JsonPrinter {
     }
 
     /** Reads an Avro string and writes it as a JSON string. */
-    public static void string(BinaryReader in, BinaryWriter out) {
+    static void string(BinaryReader in, BinaryWriter out) {
         int from = in.skip(in.readLength());
         string(in.array(), from, in.position(), out);
     }
@@ -74,7 +143,7 @@ public final class JsonPrinter {
         return switch (type.kind()) {
             case BOOLEAN, INT8, INT16, INT32, INT64, DECIMAL, JSON -> ValueText.of(type);
             case FLOAT, DOUBLE -> numberOrName(ValueText.of(type));
-            case STRING -> STRING;
+            case STRING -> JsonPrinter::string;
             case STRUCT -> object(type.parts());
             case LIST -> items('[', of(type.part(0)), ']');
             case MAP -> items('{', entry(type.part(0), of(type.part(1))), '}');
@@ -91,7 +160,7 @@ public final class JsonPrinter {
         };
     }
 
-    /** JSON has no number for NaN or an infinity, the only texts that end in a letter. */
+    /** JSON has no NaN or Infinity, so they are quoted. They are told from numbers by ending in a letter. */
     private static Printer numberOrName(Printer text) {
         return (in, out) -> {
             int start = out.size();
@@ -126,11 +195,7 @@ public final class JsonPrinter {
             out.writeByte('{');
             for (int i = 0; i < values.length; i++) {
                 out.writeRaw(labels[i].array(), 0, labels[i].size());
-                if (values[i] == STRING) {
-                    string(in, out);
-                } else {
-                    values[i].print(in, out);
-                }
+                values[i].print(in, out);
             }
             out.writeByte('}');
         };

@@ -1,15 +1,12 @@
 package dev.landfall.row.value;
 
 import dev.landfall.base.bytes.BinaryWriter;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.landfall.base.bytes.LittleEndian;
 
 /** The quick way to quote text that needs no escapes, as most does not: copied and checked eight bytes at a time. */
 public final class QuotedText {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private static final long ONES = 0x0101010101010101L;
-    private static final long HIGH_BITS = 0x8080808080808080L;
 
     private QuotedText() {}
 
@@ -28,8 +25,8 @@ public final class QuotedText {
         long escapes = ONES * escape;
         long found = 0;
         for (int i = 0; i < length; i += Long.BYTES) {
-            long word = (long) LONGS.get(text, from + i);
-            LONGS.set(target, start + 1 + i, word);
+            long word = (long) LittleEndian.LONGS.get(text, from + i);
+            LittleEndian.LONGS.set(target, start + 1 + i, word);
             long marks = below(word, ' ') | below(word ^ quotes, 1) | below(word ^ escapes, 1);
             found |= length - i >= Long.BYTES ? marks : marks & ((1L << ((length - i) << 3)) - 1);
         }
@@ -41,6 +38,6 @@ public final class QuotedText {
 
     /** Sets the high bit of the first byte that is below {@code bound}, and of none before it. */
     private static long below(long word, int bound) {
-        return (word - ONES * bound) & ~word & HIGH_BITS;
+        return (word - ONES * bound) & ~word & LittleEndian.HIGH_BITS;
     }
 }

@@ -63,7 +63,7 @@ public final class ValueText {
         }
     }
 
-    public static void integer(long value, BinaryWriter out) {
+    static void integer(long value, BinaryWriter out) {
         int at = out.reserve(MAX_LONG_CHARS);
         out.truncate(NumberOutput.outputLong(value, out.array(), at));
     }

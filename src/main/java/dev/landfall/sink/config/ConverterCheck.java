@@ -12,7 +12,7 @@ import org.apache.kafka.connect.storage.Converter;
 
 /** Checks the settings of our own converter with the sink's. Connect would only find their faults when a task starts. */
 final class ConverterCheck {
-    /** By name, since the sink does not depend on the converter. */
+    /** Loaded by name, since the sink does not depend on the converter. */
     private static final String OURS = "dev.landfall.converter.LandfallAvroConverter";
 
     private ConverterCheck() {}

@@ -128,7 +128,7 @@ final class CsvSettings {
         return (outer + outer).contains(inner);
     }
 
-    /** Blames the first key, unless the user left it alone. */
+    /** Reports the conflict on {@code key} if the user set it, else on {@code other}. */
     private void conflict(String key, String other) {
         boolean first = given.apply(key) != null;
         problems.putIfAbsent(

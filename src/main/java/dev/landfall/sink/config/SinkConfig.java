@@ -1,19 +1,28 @@
 package dev.landfall.sink.config;
 
+import dev.landfall.commit.Destination;
+import dev.landfall.destination.landing.DfmTypes;
 import dev.landfall.destination.landing.HeaderColumn;
+import dev.landfall.destination.landing.LandingDestination;
 import dev.landfall.destination.landing.LandingLayout;
 import dev.landfall.destination.landing.LandingOptions;
 import dev.landfall.format.Compression;
+import dev.landfall.format.CsvFormat;
 import dev.landfall.format.CsvOptions;
 import dev.landfall.format.FileFormat;
-import dev.landfall.format.Formats;
+import dev.landfall.format.JsonFormat;
+import dev.landfall.format.parquet.ParquetFormat;
 import dev.landfall.input.InputOptions;
+import dev.landfall.input.debezium.Debezium;
 import dev.landfall.input.debezium.UnavailablePlaceholder;
 import dev.landfall.input.mapping.TypeOptions;
 import dev.landfall.input.partition.Partitioning;
+import dev.landfall.input.routing.RoutingOptions;
 import dev.landfall.input.routing.TableSettings;
 import dev.landfall.spool.SpoolSpace;
+import dev.landfall.stage.StageOptions;
 import dev.landfall.store.ObjectStore;
+import dev.landfall.store.RetryingStore;
 import dev.landfall.store.Stores;
 import dev.landfall.table.KafkaColumn;
 import java.net.InetAddress;
@@ -25,6 +34,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
@@ -79,7 +89,7 @@ public final class SinkConfig extends AbstractConfig {
 
     Path bufferDir() {
         return Path.of(
-                Objects.requireNonNullElse(optional(SettingNames.BUFFER_DIR), System.getProperty("java.io.tmpdir")));
+                Objects.requireNonNullElse(getString(SettingNames.BUFFER_DIR), System.getProperty("java.io.tmpdir")));
     }
 
     /** The buffer folder, or the nearest folder above it that exists. */
@@ -102,29 +112,33 @@ public final class SinkConfig extends AbstractConfig {
 
     private TableSettings tables() {
         return new TableSettings(
-                optional(SettingNames.TABLE_SCHEMA),
-                optional(SettingNames.TABLE_NAME),
+                getString(SettingNames.TABLE_SCHEMA),
+                getString(SettingNames.TABLE_NAME),
                 TableSettings.parseRenames(getList(SettingNames.TABLE_RENAMES)),
                 TableSettings.parsePrimaryKeys(getList(SettingNames.TABLE_PRIMARY_KEY)),
                 TableSettings.parseTextColumns(getList(SettingNames.TABLE_TEXT_COLUMNS)));
     }
 
     public InputOptions input() {
-        return new InputOptions(
-                choice(InputOptions.Input.class, SettingNames.INPUT),
-                getBoolean(SettingNames.PARSE_JSON),
-                tables(),
-                new TypeOptions(
-                        choice(TypeOptions.Nanos.class, SettingNames.TYPES_NANOS),
-                        choice(TypeOptions.Time.class, SettingNames.TYPES_TIME),
-                        choice(TypeOptions.Unions.class, SettingNames.TYPES_UNIONS),
-                        choice(Format.class, SettingNames.FORMAT) == Format.PARQUET),
-                partitioning(),
-                getBoolean(SettingNames.BEFORE_IMAGE),
+        boolean beforeImage = getBoolean(SettingNames.BEFORE_IMAGE);
+        Debezium debezium = new Debezium(
+                choice(Debezium.Mode.class, SettingNames.INPUT),
                 UnavailablePlaceholder.of(getString(SettingNames.UNAVAILABLE_PLACEHOLDER)),
-                choice(UnavailableValue.class, SettingNames.UNAVAILABLE_VALUE) == UnavailableValue.NULL,
-                headerColumns(),
-                kafkaColumns());
+                beforeImage);
+        TypeOptions types = new TypeOptions(
+                choice(TypeOptions.Nanos.class, SettingNames.TYPES_NANOS),
+                choice(TypeOptions.Time.class, SettingNames.TYPES_TIME),
+                choice(TypeOptions.Unions.class, SettingNames.TYPES_UNIONS),
+                choice(Format.class, SettingNames.FORMAT) == Format.PARQUET);
+        Set<String> headerNames =
+                headerColumns().stream().map(column -> column.field().name()).collect(Collectors.toSet());
+        return new InputOptions(
+                debezium,
+                new RoutingOptions(tables(), types, debezium, kafkaColumns(), headerNames, DfmTypes::name),
+                partitioning(),
+                getBoolean(SettingNames.PARSE_JSON),
+                beforeImage,
+                choice(UnavailableValue.class, SettingNames.UNAVAILABLE_VALUE) == UnavailableValue.NULL);
     }
 
     private Partitioning partitioning() {
@@ -134,43 +148,52 @@ public final class SinkConfig extends AbstractConfig {
                 getBoolean(SettingNames.PARTITION_KEEP_COLUMNS));
     }
 
-    public LandingOptions landing() {
-        LandingOptions.Dfm dfm = new LandingOptions.Dfm(
-                getBoolean(SettingNames.DFM_ENABLED),
-                getBoolean(SettingNames.DFM_EXTENSIONS),
-                SettingParsers.customProperties(getString(SettingNames.DFM_CUSTOM)),
-                optional(SettingNames.DFM_ENDPOINT),
-                optional(SettingNames.DFM_ENDPOINT_TYPE),
-                getString(SettingNames.DFM_ENDPOINT_USER),
-                Host.NAME);
-        return new LandingOptions(
-                connector(),
-                choice(LandingLayout.class, SettingNames.LAYOUT),
+    public StageOptions staging() {
+        return new StageOptions(
                 fileFormat(),
                 size(SettingNames.FILE_MAX_BYTES),
                 Objects.requireNonNullElse(getLong(SettingNames.FILE_MAX_RECORDS), Long.MAX_VALUE),
-                headerColumns(),
-                kafkaColumns().stream().map(KafkaColumn::field).toList(),
-                partitioning().columnsOnlyInFolders(),
-                getBoolean(SettingNames.TOPIC_CHECK),
-                dfm);
+                getBoolean(SettingNames.TOPIC_CHECK));
+    }
+
+    public Destination destination(RetryingStore target) {
+        LandingOptions.DfmOptions dfm = new LandingOptions.DfmOptions(
+                getBoolean(SettingNames.DFM_ENABLED),
+                getBoolean(SettingNames.DFM_EXTENSIONS),
+                SettingParsers.customProperties(getString(SettingNames.DFM_CUSTOM)),
+                getString(SettingNames.DFM_ENDPOINT),
+                getString(SettingNames.DFM_ENDPOINT_TYPE),
+                getString(SettingNames.DFM_ENDPOINT_USER),
+                Host.NAME);
+        return new LandingDestination(
+                target,
+                new LandingOptions(
+                        connector(),
+                        choice(LandingLayout.class, SettingNames.LAYOUT),
+                        fileFormat(),
+                        headerColumns(),
+                        kafkaColumns().stream().map(KafkaColumn::field).toList(),
+                        partitioning().folderOnlyColumns(),
+                        Debezium.SHARD_FIELDS,
+                        dfm));
     }
 
     private FileFormat fileFormat() {
         Format format = choice(Format.class, SettingNames.FORMAT);
         Compression usual = format == Format.PARQUET ? Compression.SNAPPY : Compression.NONE;
-        Compression compression = optional(SettingNames.COMPRESSION) == null
+        Compression compression = getString(SettingNames.COMPRESSION) == null
                 ? usual
                 : choice(Compression.class, SettingNames.COMPRESSION);
         return switch (format) {
-            case PARQUET -> Formats.parquet(compression);
-            case JSON -> Formats.json(compression);
+            case PARQUET -> new ParquetFormat(compression);
+            case JSON -> new JsonFormat(compression);
             case CSV ->
-                Formats.csv(
+                new CsvFormat(
                         new CsvSettings(given::get)
                                 .options(
                                         choice(CsvOptions.Header.class, SettingNames.CSV_HEADER),
                                         getBoolean(SettingNames.CSV_GUARD)),
+                        DfmTypes::name,
                         compression);
         };
     }
@@ -194,9 +217,5 @@ public final class SinkConfig extends AbstractConfig {
 
     long size(String key) {
         return SettingParsers.size(getString(key));
-    }
-
-    private @Nullable String optional(String key) {
-        return getString(key);
     }
 }

@@ -10,7 +10,7 @@ import dev.landfall.destination.landing.HeaderColumn;
 import dev.landfall.destination.landing.LandingLayout;
 import dev.landfall.format.Compression;
 import dev.landfall.format.CsvOptions;
-import dev.landfall.input.InputOptions;
+import dev.landfall.input.debezium.Debezium;
 import dev.landfall.input.debezium.UnavailablePlaceholder;
 import dev.landfall.input.mapping.TypeOptions;
 import dev.landfall.input.partition.Partitioning;
@@ -92,7 +92,7 @@ public final class SinkDefinition {
 
     private void tables() {
         settings.group("Records and tables");
-        choice(SettingNames.INPUT, InputOptions.Input.class, "auto")
+        choice(SettingNames.INPUT, Debezium.Mode.class, "auto")
                 .doc(
                         "What the records are. `auto` decides by their shape. Set `debezium_flat` for unwrapped changes and"
                                 + " for compacted topics whose null values are deletes.");

@@ -1,22 +1,17 @@
 package dev.landfall.sink.runtime;
 
-import dev.landfall.commit.CommitResult;
-import dev.landfall.commit.Committer;
-import dev.landfall.destination.landing.LandingOptions;
-import dev.landfall.sink.config.SettingNames;
-import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.RecordRows;
 import dev.landfall.spool.SpoolSpace;
-import dev.landfall.store.RetryingStore;
+import dev.landfall.stage.StageOptions;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
-import java.util.ArrayDeque;
+import dev.landfall.table.Timestamps;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
+import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,249 +19,272 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gathers a task's rows into batches, decides when each is complete, and holds it until it is published. A batch is
- * open, then sealed, then handed over, then released. For the task's thread alone.
- */
+/** Gathers a task's rows into batches, decides when each is sealed, and holds it until it is published. For the task's thread alone. */
 final class Batcher {
-    /** Bounds a batch's manifest and its ledger entry. */
+    /** Bounds a batch's publish plan and its entry in the ledger. */
     private static final int MAX_SLOTS = 10_000;
 
-    /** Enough to keep the threads for small batches busy from one poll to the next. */
-    private static final int MAX_LANDING_IN_TURN = 4 * Environment.Work.SMALL_BATCH.threads;
+    /** A batch only moves down this list. It takes rows until it is sealed, which its size can cause in any state. */
+    private enum State {
+        /** Younger than {@code file.max.age.ms}. */
+        YOUNG,
+        /** Old enough, but its table's previous batch is not published. It could not start sooner if it were sealed. */
+        AWAITING_TABLE,
+        /** Old enough and small, and waiting for a thread that is about to be free. */
+        AWAITING_TURN,
+        /** Complete, and waiting for the next poll and for earlier dead letters. */
+        SEALED,
+        /** With its table's {@link TableCommitQueue}. */
+        HANDED_OVER
+    }
 
-    /** More would take the processors from reading, and then each file has few rows and the backlog grows. */
-    private static final int MAX_LANDING_IN_SHORTAGE = 2;
+    /** Makes a table's queue, which reports each batch to {@code done} from a background thread. */
+    interface CommitQueues {
+        TableCommitQueue create(TableName table, Consumer<TableCommitQueue.Committed> done);
+    }
 
-    private static final class Table {
-        final TableCommitQueue lane;
+    private static final class TableBatches {
+        final TableCommitQueue queue;
+        final FileSizer sizer;
 
         @Nullable
-        Batch open;
+        HeldBatch open;
 
-        /** Stored bytes for each byte of rows. */
-        double ratio;
-
-        /** Whether the ratio comes from a file of about the full size. */
-        boolean calibrated;
-
-        long uncountedErrors;
-
-        /** Batches that are sealed and not yet released. */
+        /** How many are sealed and not yet released. */
         int unpublished;
 
-        Table(TableCommitQueue lane, double ratio) {
-            this.lane = lane;
-            this.ratio = ratio;
+        /** Refusals that the table's open batch will count, or else its next. */
+        long uncountedErrors;
+
+        TableBatches(TableCommitQueue queue, FileSizer sizer) {
+            this.queue = queue;
+            this.sizer = sizer;
         }
     }
 
-    /** @param deadLettersBefore how many dead letters had been sent when it was sealed */
-    private record Sealed(Table table, Batch batch, long deadLettersBefore) {}
+    private static final class HeldBatch {
+        final Batch batch;
+        final TableBatches table;
+        State state = State.YOUNG;
 
-    private final LandingOptions options;
+        /** How many dead letters had been sent when it was sealed. */
+        long deadLettersBefore;
+
+        boolean tookTurn;
+
+        /** Whether it was sealed as a full file before its table's {@link FileSizer} had measured one. */
+        boolean sealedByGuess;
+
+        HeldBatch(Batch batch, TableBatches table) {
+            this.batch = batch;
+            this.table = table;
+        }
+
+        long bytes() {
+            return batch.spool().size();
+        }
+    }
+
+    private final StageOptions options;
     private final long maxAgeMillis;
-    private final RetryingStore target;
-    private final Environment environment;
-    private final BackgroundJobs background;
     private final SpoolSpace space;
     private final LongSupplier deadLettersSent;
-    private final Map<TableName, Table> tables = new HashMap<>();
+    private final CommitQueues queues;
+    private final Map<TableName, TableBatches> tables = new HashMap<>();
 
-    /** Oldest first, as are the next four. An open batch is young until it reaches its age. */
-    private final Set<Batch> held = new LinkedHashSet<>();
+    /** Oldest first. */
+    private final Map<Batch, HeldBatch> held = new LinkedHashMap<>();
 
-    private final Set<Batch> young = new LinkedHashSet<>();
-    private final Set<Batch> open = new LinkedHashSet<>();
-    private final Set<Batch> awaitingTurn = new LinkedHashSet<>();
-    private final Deque<Sealed> sealed = new ArrayDeque<>();
-    private final List<Table> justLanded = new ArrayList<>();
-    private final Set<Batch> landingInTurn = new HashSet<>();
-    private final Set<Batch> calibrating = new HashSet<>();
-    private final Queue<TableCommitQueue.Done> done = new ConcurrentLinkedQueue<>();
+    /** The same batches by their state, each set in the order in which they entered it. */
+    private final Map<State, Set<HeldBatch>> byState = new EnumMap<>(State.class);
+
+    private final Queue<TableCommitQueue.Committed> done = new ConcurrentLinkedQueue<>();
+    private final List<TableBatches> justReleased = new ArrayList<>();
+    private int turnsTaken;
+    private int sealedByGuess;
 
     Batcher(
-            SinkConfig config,
-            RetryingStore target,
-            Environment environment,
-            BackgroundJobs background,
+            StageOptions options,
+            long maxAgeMillis,
             SpoolSpace space,
-            LongSupplier deadLettersSent) {
-        this.options = config.landing();
-        this.maxAgeMillis = config.getLong(SettingNames.FILE_MAX_AGE);
-        this.target = target;
-        this.environment = environment;
-        this.background = background;
+            LongSupplier deadLettersSent,
+            CommitQueues queues) {
+        this.options = options;
+        this.maxAgeMillis = maxAgeMillis;
         this.space = space;
         this.deadLettersSent = deadLettersSent;
+        this.queues = queues;
     }
 
-    void add(TableName name, KafkaPartition source, long offset, long timestamp, RecordRows rows, long arrivedMillis) {
-        Table table = table(name);
-        Batch batch = table.open;
-        if (batch == null) {
-            batch = new Batch(name, space.newSpool(), arrivedMillis);
-            table.open = batch;
-            open.add(batch);
-            young.add(batch);
-            held.add(batch);
+    void add(TableName name, KafkaPartition from, long offset, long timestamp, RecordRows rows, long arrivedMillis) {
+        TableBatches table = table(name);
+        HeldBatch open = table.open;
+        if (open == null) {
+            open = new HeldBatch(new Batch(name, space.newSpool(), arrivedMillis), table);
+            table.open = open;
+            held.put(open.batch, open);
+            in(State.YOUNG).add(open);
         }
-        batch.add(source, offset, timestamp, rows);
-        boolean fullSize = batch.mostBytesOfSlot() * table.ratio >= options.maxFileBytes();
-        if (fullSize
+        Batch batch = open.batch;
+        batch.add(from, offset, timestamp, rows);
+        boolean fillsFile = table.sizer.fillsFile(batch);
+        if (fillsFile
                 || batch.mostRowsOfSlot() >= options.maxFileRows()
                 || batch.slots().size() >= MAX_SLOTS) {
-            seal(batch);
-            if (fullSize && !table.calibrated) {
-                calibrating.add(batch);
-            }
+            seal(open);
+            open.sealedByGuess = fillsFile && !table.sizer.isMeasured();
+            sealedByGuess += open.sealedByGuess ? 1 : 0;
         }
         space.spillIfNeeded();
     }
 
-    /** A refusal counts in the table's open batch, or else in its next. */
     void countError(TableName name) {
         table(name).uncountedErrors++;
     }
 
-    private Table table(TableName name) {
-        Table table = tables.get(name);
+    private TableBatches table(TableName name) {
+        TableBatches table = tables.get(name);
         if (table == null) {
-            TableCommitQueue lane =
-                    new TableCommitQueue(new Committer(target, options, name), background, environment, done::add);
-            table = new Table(lane, options.format().typicalRatio());
+            table = new TableBatches(queues.create(name, done::add), new FileSizer(options));
             tables.put(name, table);
         }
         return table;
     }
 
-    private void seal(Batch batch) {
-        Table table = Objects.requireNonNull(tables.get(batch.table()));
-        batch.countErrors(table.uncountedErrors);
-        table.uncountedErrors = 0;
-        table.open = null;
-        table.unpublished++;
-        open.remove(batch);
-        young.remove(batch);
-        awaitingTurn.remove(batch);
-        sealed.add(new Sealed(table, batch, deadLettersSent.getAsLong()));
+    private Set<HeldBatch> in(State state) {
+        return byState.computeIfAbsent(state, unused -> new LinkedHashSet<>());
+    }
+
+    private HeldBatch first(State state) {
+        return in(state).iterator().next();
+    }
+
+    private void move(HeldBatch batch, State next) {
+        if (batch.state != next) {
+            in(batch.state).remove(batch);
+            batch.state = next;
+            in(next).add(batch);
+        }
+    }
+
+    private void seal(HeldBatch open) {
+        open.batch.countErrors(open.table.uncountedErrors);
+        open.table.uncountedErrors = 0;
+        open.table.open = null;
+        open.table.unpublished++;
+        open.deadLettersBefore = deadLettersSent.getAsLong();
+        move(open, State.SEALED);
     }
 
     /**
-     * An old batch stays open while its table's previous one lands, and a small one also until a thread is about to be
-     * free. It could not start sooner, and files get fewer.
+     * Seals the old batches that could start to commit now. The others go on taking rows, which makes fewer files.
+     *
+     * @param turns how many small batches that were sealed by age may be unpublished at once
      */
-    void sealOld(boolean processorsAreShort) {
-        justLanded.forEach(this::sealIfDue);
-        justLanded.clear();
-        while (millisToNextSeal() <= 0) {
-            Batch old = young.iterator().next();
-            young.remove(old);
-            sealIfDue(table(old.table()));
+    void sealOld(long nowMillis, int turns) {
+        justReleased.forEach(this::advanceOld);
+        justReleased.clear();
+        while (millisToNextSeal(nowMillis) <= 0) {
+            HeldBatch old = first(State.YOUNG);
+            move(old, State.AWAITING_TABLE);
+            advanceOld(old.table);
         }
-        int turns = processorsAreShort ? MAX_LANDING_IN_SHORTAGE : MAX_LANDING_IN_TURN;
-        while (!awaitingTurn.isEmpty() && landingInTurn.size() < turns) {
-            Batch next = awaitingTurn.iterator().next();
+        while (!in(State.AWAITING_TURN).isEmpty() && turnsTaken < turns) {
+            HeldBatch next = first(State.AWAITING_TURN);
             seal(next);
-            if (!TableCommitQueue.isLarge(next)) {
-                landingInTurn.add(next);
-            }
+            next.tookTurn = !TableCommitQueue.isLarge(next.batch);
+            turnsTaken += next.tookTurn ? 1 : 0;
         }
     }
 
-    private void sealIfDue(Table table) {
-        Batch batch = table.open;
-        if (batch == null || table.unpublished > 0 || young.contains(batch)) {
+    private void advanceOld(TableBatches table) {
+        HeldBatch open = table.open;
+        if (open == null || open.state == State.YOUNG || table.unpublished > 0) {
             return;
         }
-        if (TableCommitQueue.isLarge(batch)) {
-            seal(batch);
+        if (TableCommitQueue.isLarge(open.batch)) {
+            seal(open);
         } else {
-            awaitingTurn.add(batch);
+            move(open, State.AWAITING_TURN);
         }
     }
 
-    long millisToNextSeal() {
-        return young.isEmpty()
+    long millisToNextSeal(long nowMillis) {
+        return in(State.YOUNG).isEmpty()
                 ? Long.MAX_VALUE
                 : maxAgeMillis
-                        - Math.max(
-                                0,
-                                environment.nowMillis()
-                                        - young.iterator().next().openedMillis());
+                        - Math.max(0, nowMillis - first(State.YOUNG).batch.openedMillis());
     }
 
     /**
-     * Whether the task must stop reading: its buffers are full, in which case at least half of what they hold is now on
-     * its way out; or a table's first full file is being measured, lest a backlog be cut by a guess.
+     * Whether the task must stop reading, for one of two reasons. Its buffers may be full; this then seals the largest
+     * batches, until half of all the bytes are on their way out. Or a table's first full file is still being written: its
+     * size will correct the guess, which would otherwise cut a whole backlog into files of the wrong size.
      */
     boolean needsPause() {
         if (!space.isFull()) {
-            return !calibrating.isEmpty();
+            return sealedByGuess > 0;
         }
-        long total = held.stream().mapToLong(batch -> batch.spool().size()).sum();
-        long staying = open.stream().mapToLong(batch -> batch.spool().size()).sum();
-        List<Batch> largestFirst = new ArrayList<>(open);
-        largestFirst.sort(Comparator.comparingLong(batch -> -batch.spool().size()));
+        List<HeldBatch> largestFirst = held.values().stream()
+                .filter(each -> each.table.open == each)
+                .sorted(Comparator.comparingLong(each -> -each.bytes()))
+                .toList();
+        long total = held.values().stream().mapToLong(HeldBatch::bytes).sum();
+        long staying = largestFirst.stream().mapToLong(HeldBatch::bytes).sum();
         for (int i = 0; staying > total / 2; i++) {
-            staying -= largestFirst.get(i).spool().size();
+            staying -= largestFirst.get(i).bytes();
             seal(largestFirst.get(i));
         }
         return true;
     }
 
-    /** Hands over the sealed batches that no unacknowledged dead letter precedes. */
-    void handOver(long deadLettersAcknowledged) {
-        while (!sealed.isEmpty() && sealed.element().deadLettersBefore() <= deadLettersAcknowledged) {
-            Sealed next = sealed.remove();
-            next.table().lane.add(next.batch());
+    /** Hands over the sealed batches whose earlier dead letters are all stored. */
+    void handOver(long deadLettersStored) {
+        while (hasSealed() && first(State.SEALED).deadLettersBefore <= deadLettersStored) {
+            HeldBatch next = first(State.SEALED);
+            move(next, State.HANDED_OVER);
+            next.table.queue.add(next.batch);
         }
     }
 
     /** Lets go of the batches that are published, and gives what became of them. */
-    List<TableCommitQueue.Done> release() {
-        List<TableCommitQueue.Done> released = new ArrayList<>(0);
-        for (TableCommitQueue.Done next = done.poll(); next != null; next = done.poll()) {
-            Table table = Objects.requireNonNull(tables.get(next.batch().table()));
-            learnRatio(table, next.landed(), calibrating.remove(next.batch()));
-            held.remove(next.batch());
-            landingInTurn.remove(next.batch());
-            next.batch().spool().release();
+    List<TableCommitQueue.Committed> release() {
+        List<TableCommitQueue.Committed> released = new ArrayList<>(0);
+        for (TableCommitQueue.Committed next = done.poll(); next != null; next = done.poll()) {
+            HeldBatch published = Objects.requireNonNull(held.remove(next.batch()));
+            in(State.HANDED_OVER).remove(published);
+            turnsTaken -= published.tookTurn ? 1 : 0;
+            sealedByGuess -= published.sealedByGuess ? 1 : 0;
+            published.table.sizer.learn(next.result(), published.sealedByGuess);
+            published.table.unpublished--;
+            published.batch.spool().release();
+            justReleased.add(published.table);
             released.add(next);
-            table.unpublished--;
-            justLanded.add(table);
         }
         return released;
     }
 
-    /** A small file's ratio is mostly its header and footer, so it never replaces that of a large one. */
-    private void learnRatio(Table table, CommitResult landed, boolean sealedBySize) {
-        boolean large = landed.storedBytes() >= options.maxFileBytes() / 4
-                || (sealedBySize && landed.records().repeats() == 0);
-        if (landed.spooledBytes() > 0 && large) {
-            table.ratio = (double) landed.storedBytes() / landed.spooledBytes();
-            table.calibrated = landed.storedBytes() >= options.maxFileBytes() / 2 || table.calibrated;
-        }
-    }
-
     boolean hasSealed() {
-        return !sealed.isEmpty();
+        return !in(State.SEALED).isEmpty();
     }
 
     boolean isLanding() {
-        return held.size() > open.size();
+        return hasSealed() || !in(State.HANDED_OVER).isEmpty();
     }
 
-    /** When the oldest row that is not published came, or {@link Batch#NO_TIME}. */
+    /** When the oldest row that is not published came, or {@link Timestamps#NONE}. */
     long oldestRowMillis() {
-        return held.isEmpty() ? Batch.NO_TIME : held.iterator().next().openedMillis();
+        return held.isEmpty()
+                ? Timestamps.NONE
+                : held.keySet().iterator().next().openedMillis();
     }
 
     void forEachHeldOffset(ObjLongConsumer<KafkaPartition> visitor) {
-        held.forEach(batch -> batch.forEachLowestOffset(visitor));
+        held.keySet().forEach(batch -> batch.forEachLowestOffset(visitor));
     }
 }

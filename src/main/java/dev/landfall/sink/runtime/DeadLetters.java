@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends the records that cannot land to Connect, and holds their offsets until it has stored them. */
 final class DeadLetters {
 
-    private record Letter(KafkaPartition source, long offset, Future<Void> stored) {}
+    private record Letter(KafkaPartition kafkaPartition, long offset, Future<Void> stored) {}
 
     private final @Nullable ErrantRecordReporter reporter;
     private final Deque<Letter> waiting = new ArrayDeque<>();
@@ -25,18 +25,19 @@ final class DeadLetters {
         this.reporter = reporter;
     }
 
-    static String place(KafkaPartition source, long offset) {
-        return "topic " + source.topic() + ", partition " + source.partition() + ", offset " + offset;
+    static String place(KafkaPartition kafkaPartition, long offset) {
+        return "topic " + kafkaPartition.topic() + ", partition " + kafkaPartition.partition() + ", offset " + offset;
     }
 
-    void send(SinkRecord record, KafkaPartition source, String reason) {
-        String message = "Cannot land the record at " + place(source, record.originalKafkaOffset()) + ": " + reason;
+    void send(SinkRecord record, KafkaPartition kafkaPartition, String reason) {
+        String message =
+                "Cannot land the record at " + place(kafkaPartition, record.originalKafkaOffset()) + ": " + reason;
         if (reporter == null) {
             throw new DataException(message + ". To set such records aside, set errors.tolerance=all and"
                     + " errors.deadletterqueue.topic.name.");
         }
-        waiting.add(
-                new Letter(source, record.originalKafkaOffset(), reporter.report(record, new DataException(message))));
+        waiting.add(new Letter(
+                kafkaPartition, record.originalKafkaOffset(), reporter.report(record, new DataException(message))));
         sent++;
     }
 
@@ -44,7 +45,7 @@ final class DeadLetters {
         return sent;
     }
 
-    /** How many of the first letters are stored. Throws if one could not be. */
+    /** How many letters are stored, up to the first that is not yet. Throws if one could not be. */
     long acknowledged() {
         while (!waiting.isEmpty() && waiting.element().stored().isDone()) {
             Letter letter = waiting.element();
@@ -52,8 +53,9 @@ final class DeadLetters {
                 letter.stored().get();
             } catch (ExecutionException e) {
                 throw new ConnectException(
-                        "The dead-letter queue did not take the record at " + place(letter.source(), letter.offset())
-                                + " (" + e.getCause() + "). Fix that and restart the task; nothing is lost.",
+                        "The dead-letter queue did not take the record at "
+                                + place(letter.kafkaPartition(), letter.offset()) + " (" + e.getCause()
+                                + "). Fix that and restart the task; nothing is lost.",
                         e);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
@@ -65,6 +67,6 @@ final class DeadLetters {
     }
 
     void forEachHeldOffset(ObjLongConsumer<KafkaPartition> visitor) {
-        waiting.forEach(letter -> visitor.accept(letter.source(), letter.offset()));
+        waiting.forEach(letter -> visitor.accept(letter.kafkaPartition(), letter.offset()));
     }
 }

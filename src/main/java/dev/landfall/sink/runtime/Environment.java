@@ -6,7 +6,7 @@ import dev.landfall.store.ObjectStore;
 /** All that a task does not decide for itself: the store, time, chance and threads. A simulation replaces it. */
 public interface Environment extends Clock {
 
-    /** Kinds of background work, none of which may wait behind another. */
+    /** Kinds of background work. Each has threads of its own, so that none waits behind another. */
     enum Work {
         /** Mostly waits for the store. */
         SMALL_BATCH(8),
@@ -25,7 +25,7 @@ public interface Environment extends Clock {
 
     ObjectStore store();
 
-    /** A clock that goes only while the calling thread is not running on a processor. */
+    /** The time for which the calling thread has not been running on a processor, from an arbitrary start. */
     long threadIdleMillis();
 
     /** Runs a job in the background, unless the task has stopped. The job catches what it throws. */

@@ -4,7 +4,7 @@ package dev.landfall.sink.runtime;
 public enum Metric {
     RECORDS_LANDED("RecordsLanded", "Records in published files."),
     RECORDS_REPLAYED("RecordsSkippedAsReplays", "Records dropped because they had landed before."),
-    RECORDS_LEFT_OUT("RecordsLeftOut", "Tombstones and Debezium's control records, which land no row."),
+    RECORDS_LEFT_OUT("RecordsLeftOut", "Records that land no row, such as heartbeats and some tombstones."),
     RECORDS_DEAD_LETTERED("RecordsDeadLettered", "Records that the sink refused."),
     VALUES_CUT("ValuesCutToMicros", "Times and timestamps read that lost digits to `types.nanos=micros`."),
     FILES("FilesLanded", "Data files published."),

@@ -1,6 +1,9 @@
 package dev.landfall.sink.runtime;
 
 import dev.landfall.commit.ConnectorState;
+import dev.landfall.commit.Destination;
+import dev.landfall.commit.Ledger;
+import dev.landfall.input.state.FlatTopics;
 import dev.landfall.input.state.StateCache;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.table.KafkaPartition;
@@ -14,55 +17,60 @@ import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A task's view of its connector's state in the target. The generations are read before any partition is opened, and
- * never change for the task. If offsets were altered since, its positions would carry the wrong generation, so each
- * opening is followed by another read, and nothing lands or commits until that agrees.
+ * Reads and writes the connector's state in the background, on behalf of the {@link StateCache}.
+ *
+ * <p>The generations are read before any partition is opened, and never change for the task. If offsets were altered
+ * since, its records would carry the wrong generation. So each opening of partitions is followed by another read, and
+ * nothing lands or commits until that agrees with the first.
  */
 final class StateFetcher {
     private final RetryingStore target;
+    private final Destination destination;
     private final BackgroundJobs background;
     private final String connector;
     private final ConnectorState atStart;
-    private final Map<TopicPartition, KafkaPartition> sources = new HashMap<>();
-    private final StateCache memory;
+    private final Map<TopicPartition, KafkaPartition> kafkaPartitions = new HashMap<>();
+    private final StateCache cache;
     private final AtomicReference<StateCache.@Nullable Answer> answer = new AtomicReference<>();
-    private @Nullable KafkaPartition lastSource;
 
     /** Blocks through an outage. */
-    StateFetcher(RetryingStore target, BackgroundJobs background, String connector, StateCache memory) {
-        this.memory = memory;
+    StateFetcher(
+            RetryingStore target,
+            Destination destination,
+            BackgroundJobs background,
+            String connector,
+            StateCache cache) {
+        this.cache = cache;
         this.target = target;
+        this.destination = destination;
         this.background = background;
         this.connector = connector;
         this.atStart = ConnectorState.read(target, connector);
-        memory.accept(new StateCache.Answer(atStart.flatTopics(), Map.of()));
+        cache.accept(new StateCache.Answer(new FlatTopics(atStart.copyOfJson()), Map.of()));
     }
 
-    KafkaPartition source(String topic, int partition) {
-        KafkaPartition source = lastSource;
-        if (source == null || source.partition() != partition || !source.topic().equals(topic)) {
-            source = sources.computeIfAbsent(
-                    new TopicPartition(topic, partition),
-                    unused -> new KafkaPartition(topic, partition, atStart.generation(topic, partition)));
-            lastSource = source;
-        }
-        return source;
+    KafkaPartition kafkaPartition(String topic, int partition) {
+        return kafkaPartitions.computeIfAbsent(new TopicPartition(topic, partition), this::withGeneration);
+    }
+
+    private KafkaPartition withGeneration(TopicPartition each) {
+        return new KafkaPartition(each.topic(), each.partition(), atStart.generation(each.topic(), each.partition()));
     }
 
     void partitionsOpened(Collection<TopicPartition> partitions) {
-        memory.partitionsOpened(partitions.stream()
-                .map(each -> source(each.topic(), each.partition()))
+        cache.partitionsOpened(partitions.stream()
+                .map(each -> kafkaPartition(each.topic(), each.partition()))
                 .toList());
         exchange();
     }
 
-    /** Brings the reader of records the answer to its last request, and starts on its next. */
+    /** Gives the cache the answer to its last request, if that has come, and starts on its next. */
     void exchange() {
         StateCache.Answer arrived = answer.getAndSet(null);
         if (arrived != null) {
-            memory.accept(arrived);
+            cache.accept(arrived);
         }
-        StateCache.Request request = memory.takeRequest();
+        StateCache.Request request = cache.takeRequest();
         if (request != null) {
             background.run(Environment.Work.STATE, () -> answer.set(serve(request)));
         }
@@ -71,19 +79,24 @@ final class StateFetcher {
     private StateCache.Answer serve(StateCache.Request request) {
         ConnectorState now = request.edits().isEmpty()
                 ? ConnectorState.read(target, connector)
-                : ConnectorState.editFlatTopics(
-                        target, connector, atStart, state -> request.edits().forEach(edit -> edit.accept(state)));
+                : ConnectorState.edit(
+                        target,
+                        connector,
+                        atStart,
+                        json -> request.edits().forEach(edit -> edit.accept(new FlatTopics(json))));
         if (!now.hasGenerationsOf(atStart)) {
             throw new ConnectException("The connector's offsets were altered after this task started. Restart the"
                     + " task; nothing is lost.");
         }
         return new StateCache.Answer(
-                now.flatTopics(),
-                request.tables().stream().collect(Collectors.toMap(table -> table, target::structuresOf)));
+                new FlatTopics(now.copyOfJson()),
+                request.tables().stream()
+                        .collect(Collectors.toMap(
+                                table -> table, table -> Ledger.schemasOf(target, destination, table))));
     }
 
     /** Whether batches may be handed over and offsets committed. */
     boolean isSettled() {
-        return memory.isCurrent();
+        return cache.isCurrent();
     }
 }

@@ -7,21 +7,22 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
 
-/** Lands one table's batches in the background, one at a time and in order. After a failure it lands no more. */
+/** Commits one table's batches in the background, one at a time and in order. After a failure it lands no more. */
 final class TableCommitQueue {
     private static final long LARGE_BATCH_BYTES = 4 << 20;
 
-    record Done(Batch batch, CommitResult landed, long millis) {}
+    record Committed(Batch batch, CommitResult result, long millis) {}
 
     private final Committer committer;
     private final BackgroundJobs background;
     private final Environment environment;
-    private final Consumer<Done> done;
+    private final Consumer<Committed> done;
 
     /** The batch at the head is being landed. */
     private final Deque<Batch> queue = new ArrayDeque<>(2);
 
-    TableCommitQueue(Committer committer, BackgroundJobs background, Environment environment, Consumer<Done> done) {
+    TableCommitQueue(
+            Committer committer, BackgroundJobs background, Environment environment, Consumer<Committed> done) {
         this.committer = committer;
         this.background = background;
         this.environment = environment;
@@ -42,8 +43,8 @@ final class TableCommitQueue {
     private void start(Batch batch) {
         background.run(isLarge(batch) ? Environment.Work.LARGE_BATCH : Environment.Work.SMALL_BATCH, () -> {
             long began = environment.nowMillis();
-            CommitResult landed = committer.land(batch);
-            done.accept(new Done(batch, landed, environment.nowMillis() - began));
+            CommitResult result = committer.land(batch);
+            done.accept(new Committed(batch, result, environment.nowMillis() - began));
             startNext();
         });
     }

@@ -1,17 +1,17 @@
 package dev.landfall.sink.runtime;
 
-import dev.landfall.base.BadValueException;
+import dev.landfall.commit.Committer;
+import dev.landfall.commit.Destination;
 import dev.landfall.commit.Sweeper;
+import dev.landfall.input.ReadResult;
 import dev.landfall.input.RecordReader;
-import dev.landfall.input.routing.StateNeededException;
 import dev.landfall.sink.config.SettingNames;
 import dev.landfall.sink.config.SinkConfig;
-import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpoolSpace;
-import dev.landfall.store.Retrier;
+import dev.landfall.stage.StageOptions;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.table.KafkaPartition;
-import dev.landfall.table.TableName;
+import dev.landfall.table.Timestamps;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -46,7 +46,7 @@ public final class TaskPipeline {
     private static final long SEALED_WAIT_MILLIS = 5;
     private static final int SWEEPS_PER_AGE = 4;
 
-    private record Waiting(SinkRecord record, long arrivedMillis) {}
+    private record WaitingRecord(SinkRecord record, long arrivedMillis) {}
 
     private final Environment environment;
     private final TaskMetrics metrics;
@@ -56,32 +56,43 @@ public final class TaskPipeline {
     private final RecordReader reader;
     private final DeadLetters deadLetters;
     private final Batcher batcher;
-    private final CommitThrottle shortage;
+    private final CommitThrottle throttle;
     private final Sweeper sweeper;
     private final long sweepEveryMillis;
     private final AtomicBoolean sweeping = new AtomicBoolean();
-    private final Deque<Waiting> waiting = new ArrayDeque<>();
+    private final Deque<WaitingRecord> waiting = new ArrayDeque<>();
     private long lastSweepMillis;
     private boolean paused;
     private boolean progressed;
-    private volatile long oldestRowMillis = Batch.NO_TIME;
+    private volatile long oldestRowMillis = Timestamps.NONE;
 
     public TaskPipeline(
             SinkConfig config, Environment environment, @Nullable ErrantRecordReporter reporter, TaskMetrics metrics) {
         this.environment = environment;
         this.metrics = metrics;
-        Retrier retrier = new Retrier(environment, config.getLong(SettingNames.OUTAGE_TIMEOUT));
-        metrics.gauge(Metric.STORE_RETRIES, retrier::retries);
-        RetryingStore target = new RetryingStore(environment.store(), retrier, environment);
+        RetryingStore target =
+                RetryingStore.of(environment.store(), environment, config.getLong(SettingNames.OUTAGE_TIMEOUT));
+        metrics.gauge(Metric.STORE_RETRIES, target.retrier()::retries);
+        Destination destination = config.destination(target);
+        StageOptions staging = config.staging();
         background = new BackgroundJobs(environment);
         space = config.newSpoolSpace();
         space.deleteAbandoned();
         reader = new RecordReader(config.input());
-        state = new StateFetcher(target, background, config.connector(), reader.memory());
+        state = new StateFetcher(target, destination, background, config.connector(), reader.state());
         deadLetters = new DeadLetters(reporter);
-        batcher = new Batcher(config, target, environment, background, space, deadLetters::sent);
-        shortage = new CommitThrottle(environment);
-        sweeper = new Sweeper(target, config.getLong(SettingNames.SWEEP_AGE));
+        throttle = new CommitThrottle(environment);
+        batcher = new Batcher(
+                staging,
+                config.getLong(SettingNames.FILE_MAX_AGE),
+                space,
+                deadLetters::sent,
+                (table, done) -> new TableCommitQueue(
+                        new Committer(target, destination, staging, config.connector(), table),
+                        background,
+                        environment,
+                        done));
+        sweeper = new Sweeper(target, destination, config.getLong(SettingNames.SWEEP_AGE));
         sweepEveryMillis = config.getLong(SettingNames.SWEEP_AGE) / SWEEPS_PER_AGE;
         metrics.gauge(Metric.VALUES_CUT, reader::valuesCut);
         metrics.gauge(Metric.BUFFER_MEMORY, space::memoryBytes);
@@ -90,7 +101,7 @@ public final class TaskPipeline {
     }
 
     public void partitionsOpened(Collection<TopicPartition> partitions) {
-        // No offset was committed past these, so they come again.
+        // No offset was committed past the waiting records of these partitions, so Kafka sends them again.
         waiting.removeIf(next -> partitions.contains(
                 new TopicPartition(next.record().originalTopic(), next.record().originalKafkaPartition())));
         state.partitionsOpened(partitions);
@@ -99,13 +110,13 @@ public final class TaskPipeline {
     public void put(Collection<SinkRecord> records) {
         background.throwIfFailed();
         release();
-        reader.memory().pollBegins();
+        reader.state().pollBegins();
         state.exchange();
         long acknowledged = deadLetters.acknowledged();
         if (state.isSettled()) {
             batcher.handOver(acknowledged);
         }
-        shortage.workBegins();
+        throttle.readingBegins();
         while (state.isSettled()
                 && !waiting.isEmpty()
                 && accept(waiting.element().record(), waiting.element().arrivedMillis())) {
@@ -114,13 +125,13 @@ public final class TaskPipeline {
         long now = environment.nowMillis();
         for (SinkRecord record : records) {
             if (!waiting.isEmpty() || !accept(record, now)) {
-                waiting.add(new Waiting(record, now));
+                waiting.add(new WaitingRecord(record, now));
             }
         }
-        shortage.workEnds();
+        throttle.readingEnds();
         state.exchange();
         if (waiting.isEmpty()) {
-            batcher.sealOld(shortage.isAcute());
+            batcher.sealOld(environment.nowMillis(), throttle.smallBatchTurns());
         }
         paused = batcher.needsPause() || !waiting.isEmpty();
 
@@ -131,56 +142,49 @@ public final class TaskPipeline {
 
     /** False if the record must wait. */
     private boolean accept(SinkRecord record, long arrivedMillis) {
-        KafkaPartition source = sourceOf(record);
-        TableName table;
+        KafkaPartition kafkaPartition = kafkaPartitionOf(record);
+        long offset = record.originalKafkaOffset();
+        ReadResult result;
         try {
-            table = reader.read(record, source);
-        } catch (StateNeededException e) {
-            return false;
-        } catch (BadValueException e) {
-            refuse(record, source, e);
-            return true;
+            result = reader.read(record, kafkaPartition);
         } catch (RuntimeException e) {
             throw new ConnectException(
-                    "Reading the record at " + DeadLetters.place(source, record.originalKafkaOffset()) + " failed", e);
+                    "Reading the record at " + DeadLetters.place(kafkaPartition, offset) + " failed", e);
         }
-        if (table == null) {
-            metrics.add(Metric.RECORDS_LEFT_OUT, 1);
-            progressed = true;
-        } else {
+        if (result instanceof ReadResult.Accepted accepted) {
             Long timestamp = record.timestamp();
             batcher.add(
-                    table,
-                    source,
-                    record.originalKafkaOffset(),
-                    timestamp == null ? Batch.NO_TIME : timestamp,
-                    reader.rows(),
+                    accepted.table(),
+                    kafkaPartition,
+                    offset,
+                    timestamp == null ? Timestamps.NONE : timestamp,
+                    accepted.rows(),
                     arrivedMillis);
+        } else if (result instanceof ReadResult.Refused refused) {
+            deadLetters.send(record, kafkaPartition, refused.reason());
+            metrics.add(Metric.RECORDS_DEAD_LETTERED, 1);
+            if (refused.table() != null) {
+                batcher.countError(refused.table());
+            }
+        } else if (result == ReadResult.Skipped.LEFT_OUT) {
+            metrics.add(Metric.RECORDS_LEFT_OUT, 1);
+            progressed = true;
         }
-        return true;
+        return result != ReadResult.Skipped.DEFERRED;
     }
 
-    private KafkaPartition sourceOf(SinkRecord record) {
-        return state.source(record.originalTopic(), record.originalKafkaPartition());
-    }
-
-    private void refuse(SinkRecord record, KafkaPartition source, BadValueException fault) {
-        deadLetters.send(record, source, fault.getMessage());
-        metrics.add(Metric.RECORDS_DEAD_LETTERED, 1);
-        TableName table = reader.tableOfRefused(record);
-        if (table != null) {
-            batcher.countError(table);
-        }
+    private KafkaPartition kafkaPartitionOf(SinkRecord record) {
+        return state.kafkaPartition(record.originalTopic(), record.originalKafkaPartition());
     }
 
     private void release() {
-        for (TableCommitQueue.Done done : batcher.release()) {
-            metrics.add(Metric.RECORDS_LANDED, done.landed().records().landed());
-            metrics.add(Metric.RECORDS_REPLAYED, done.landed().records().repeats());
-            metrics.add(Metric.RECORDS_LEFT_OUT, done.landed().records().leftOut());
-            metrics.add(Metric.FILES, done.landed().files());
-            metrics.add(Metric.BYTES, done.landed().storedBytes());
-            metrics.add(Metric.LOST_RACES, done.landed().lostRaces());
+        for (TableCommitQueue.Committed done : batcher.release()) {
+            metrics.add(Metric.RECORDS_LANDED, done.result().records().landed());
+            metrics.add(Metric.RECORDS_REPLAYED, done.result().records().repeats());
+            metrics.add(Metric.RECORDS_LEFT_OUT, done.result().records().leftOut());
+            metrics.add(Metric.FILES, done.result().files());
+            metrics.add(Metric.BYTES, done.result().storedBytes());
+            metrics.add(Metric.LOST_RACES, done.result().lostRaces());
             metrics.add(Metric.BATCHES, 1);
             metrics.add(Metric.COMMIT_TIME_TOTAL, done.millis());
             metrics.set(Metric.COMMIT_TIME_LAST, done.millis());
@@ -203,7 +207,7 @@ public final class TaskPipeline {
         return paused;
     }
 
-    /** Whether offsets can be committed that could not when this was last true. */
+    /** Whether more offsets can be committed than when this last gave true. */
     public boolean takeProgress() {
         boolean ready = progressed && state.isSettled();
         progressed &= !ready;
@@ -218,7 +222,7 @@ public final class TaskPipeline {
         long wait = batcher.hasSealed() && state.isSettled()
                 ? SEALED_WAIT_MILLIS
                 : batcher.isLanding() || !state.isSettled() ? BUSY_WAIT_MILLIS : IDLE_WAIT_MILLIS;
-        return Math.max(1, Math.min(wait, batcher.millisToNextSeal()));
+        return Math.max(1, Math.min(wait, batcher.millisToNextSeal(environment.nowMillis())));
     }
 
     /** Never throws: Connect would only rewind. A fault comes out of the next {@link #put}. */
@@ -235,25 +239,25 @@ public final class TaskPipeline {
             return Map.of();
         }
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(consumed);
-        ObjLongConsumer<KafkaPartition> holdBack = (source, held) -> offsets.computeIfPresent(
-                new TopicPartition(source.topic(), source.partition()),
+        ObjLongConsumer<KafkaPartition> holdBack = (kafkaPartition, held) -> offsets.computeIfPresent(
+                new TopicPartition(kafkaPartition.topic(), kafkaPartition.partition()),
                 (partition, offset) -> offset.offset() <= held ? offset : new OffsetAndMetadata(held));
         batcher.forEachHeldOffset(holdBack);
         deadLetters.forEachHeldOffset(holdBack);
-        waiting.forEach(
-                next -> holdBack.accept(sourceOf(next.record()), next.record().originalKafkaOffset()));
+        waiting.forEach(next ->
+                holdBack.accept(kafkaPartitionOf(next.record()), next.record().originalKafkaOffset()));
         Map.copyOf(offsets).forEach((partition, offset) -> {
-            KafkaPartition source = state.source(partition.topic(), partition.partition());
-            holdBack.accept(source, reader.memory().committable(source, offset.offset()));
+            KafkaPartition kafkaPartition = state.kafkaPartition(partition.topic(), partition.partition());
+            holdBack.accept(kafkaPartition, reader.state().committable(kafkaPartition, offset.offset()));
         });
-        // If that left something to store, commit again once it is.
+        // Holding an offset back may have left a note to store. Once it is stored, that offset can be committed.
         progressed |= !state.isSettled();
         return offsets;
     }
 
     private long oldestRowAge() {
         long since = oldestRowMillis;
-        return since == Batch.NO_TIME ? 0 : Math.max(0, environment.nowMillis() - since);
+        return since == Timestamps.NONE ? 0 : Math.max(0, environment.nowMillis() - since);
     }
 
     /** Drops the rows that wait. Their offsets were not committed, so the next task reads them again. */

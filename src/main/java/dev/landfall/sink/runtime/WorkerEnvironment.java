@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The real store, clock and threads. Threads are never interrupted, since that would close files under them. */
 public final class WorkerEnvironment implements Environment {
-    /** The tasks that a worker stops together share five seconds. */
+    /** Short, since Connect gives all the tasks that it stops together five seconds in all. */
     private static final long STOP_WAIT_MILLIS = 1_000;
 
     private static final long IDLE_THREAD_SECONDS = 120;
@@ -29,7 +29,7 @@ public final class WorkerEnvironment implements Environment {
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Map<Work, ThreadPoolExecutor> pools = new EnumMap<>(Work.class);
 
-    /** Unfinished jobs, and one more until {@link #stop}. */
+    /** The store closes when this reaches 0. It counts unfinished jobs, plus one until {@link #stop}. */
     private int users = 1;
 
     public WorkerEnvironment(SinkConfig config) {

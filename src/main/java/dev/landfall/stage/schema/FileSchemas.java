@@ -1,11 +1,8 @@
 package dev.landfall.stage.schema;
 
-import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
-import dev.landfall.destination.landing.TableVersions;
+import dev.landfall.row.RowEncoding;
 import dev.landfall.row.RowShape;
-import dev.landfall.row.value.Conversions;
-import dev.landfall.row.value.EncodedValues;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
 import dev.landfall.table.ColumnKind;
@@ -14,7 +11,6 @@ import dev.landfall.table.Field;
 import dev.landfall.table.Operation;
 import dev.landfall.table.TableSchema;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,45 +21,39 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Gives each row of a batch the structure of the file that it lands in. */
+/** Gives each row of a batch the schema of the file that it lands in. */
 public final class FileSchemas {
     /** Stands in when a table's records have had no value yet, since a file needs a column. */
     private static final TableSchema NO_COLUMNS = new TableSchema(
             List.of(new Field("value", ColumnType.of(ColumnKind.JSON).orNull())), List.of());
 
     private final Batch batch;
-    private final TableVersions versions;
+    private final SchemaHistory history;
     private final InferredSchema inferred;
-    private final Map<RowShape, TableSchema> settled = new HashMap<>();
+    private final Map<RowShape, TableSchema> ownSchemas = new HashMap<>();
     private final BinaryWriter scratch = new BinaryWriter(32);
 
-    /** The table's versions that have more columns than their key, newest first. */
+    /** The table's earlier schemas that have more columns than their key, newest first. */
     private final Set<TableSchema> landed = new LinkedHashSet<>();
 
-    private @Nullable List<TableSchema> lenders;
+    private @Nullable List<TableSchema> borrowable;
 
-    public FileSchemas(Batch batch, TableVersions versions, InferredSchema inferred) {
+    public FileSchemas(Batch batch, SchemaHistory history, InferredSchema inferred) {
         this.batch = batch;
-        this.versions = versions;
+        this.history = history;
         this.inferred = inferred;
-        newestFirst().stream()
-                .filter(structure ->
-                        structure.columns().size() > structure.key().size())
+        history.newestFirst().stream()
+                .filter(schema -> schema.columns().size() > schema.key().size())
                 .forEach(landed::add);
     }
 
-    private List<TableSchema> newestFirst() {
-        List<TableSchema> structures = new ArrayList<>(versions.structures());
-        Collections.reverse(structures);
-        return structures;
-    }
-
-    /** The structure that rows of this shape have if they borrow none. */
+    /** The schema that rows of this shape have unless they borrow one. */
     public TableSchema own(RowShape shape) {
-        return settled.computeIfAbsent(shape, this::settle);
+        return ownSchemas.computeIfAbsent(shape, this::withKnownKey);
     }
 
-    private TableSchema settle(RowShape shape) {
+    /** A record with no key takes the key of other rows with its columns, in this batch or an earlier one. */
+    private TableSchema withKnownKey(RowShape shape) {
         TableSchema own = declared(shape);
         if (!shape.keyUnknown()) {
             return own;
@@ -71,32 +61,32 @@ public final class FileSchemas {
         for (Batch.Slot slot : batch.slots()) {
             RowShape other = slot.shape();
             if (!other.keyUnknown()
-                    && other.form() != RowShape.Form.KEY_ONLY
+                    && !other.isKeyOnly()
                     && declared(other).columns().equals(own.columns())) {
                 return declared(other);
             }
         }
-        return own.withKey(versions.keyOf(own));
+        return own.withKey(history.keyOf(own.columns()));
     }
 
     private TableSchema declared(RowShape shape) {
         if (!inferred.covers(shape)) {
-            return shape.structure();
+            return shape.schema();
         }
         TableSchema columns = inferred.columns().columns().isEmpty() ? NO_COLUMNS : inferred.columns();
-        return columns.withKey(shape.structure().key());
+        return columns.withKey(shape.schema().key());
     }
 
     /**
-     * The structure for a delete or a truncate with a schema. If that schema is new and only lacks some of the table's
-     * columns, it shows no DDL, and the row borrows the table's.
+     * The schema for a delete or a truncate that has one. If its schema is new and only lacks some of the table's
+     * columns, that is no sign of a DDL, and the row borrows the table's.
      *
-     * @param near the structures of the rows before it, the likeliest first
+     * @param near the schemas of the rows before it, the likeliest first
      */
     public TableSchema forPartial(SpooledRow row, List<TableSchema> near) {
         TableSchema own = own(row.shape());
         boolean truncate = Objects.requireNonNull(row.change()).operation() == Operation.TRUNCATE;
-        // With no key, every column names the deleted row, and a null in one would name another.
+        // In a table with no key, all the columns together name the deleted row. Added nulls would name another.
         if (inferred.covers(row.shape()) || landed.contains(own) || (own.key().isEmpty() && !truncate)) {
             return own;
         }
@@ -109,67 +99,61 @@ public final class FileSchemas {
     }
 
     /**
-     * The structure for a delete that has only its key: the first of its table's that holds the key. Its own columns
-     * serve only while the table has no such structure.
+     * The schema for a delete that has only its key: the first of its table's that holds the key. The delete's own
+     * columns serve only while the table has no such schema.
      *
-     * @param near the structures of the rows before it, the likeliest first
+     * @param near the schemas of the rows before it, the likeliest first
      */
     public TableSchema forKeyOnly(SpooledRow row, List<TableSchema> near) {
-        List<String> key = row.shape().structure().key();
-        TableSchema otherKey = null;
-        for (List<TableSchema> choices : List.of(near, lenders())) {
+        List<String> key = row.shape().schema().key();
+        TableSchema withOtherKey = null;
+        for (List<TableSchema> choices : List.of(near, borrowable())) {
             for (TableSchema table : choices) {
                 if (holds(table, row, key::contains)) {
                     if (key.containsAll(table.key())) {
                         return table;
                     }
-                    otherKey = otherKey == null ? table.withKey(key) : otherKey;
+                    withOtherKey = withOtherKey == null ? table.withKey(key) : withOtherKey;
                 }
             }
         }
-        return otherKey == null ? row.shape().structure() : otherKey;
+        return withOtherKey == null ? row.shape().schema() : withOtherKey;
     }
 
-    private List<TableSchema> lenders() {
-        if (lenders == null) {
+    /** Best first: the inferred schemas, which are the widest, then those that have landed, then this batch's. */
+    private List<TableSchema> borrowable() {
+        if (borrowable == null) {
             List<RowShape> shapes = batch.slots().stream()
                     .map(Batch.Slot::shape)
-                    .filter(shape -> shape.form() != RowShape.Form.KEY_ONLY)
+                    .filter(shape -> !shape.isKeyOnly())
                     .toList();
             Set<TableSchema> all = new LinkedHashSet<>();
             shapes.stream().filter(inferred::covers).map(this::own).forEach(all::add);
             all.addAll(landed);
             shapes.stream().map(this::own).forEach(all::add);
-            all.addAll(newestFirst());
-            lenders = List.copyOf(all);
+            all.addAll(history.newestFirst());
+            borrowable = List.copyOf(all);
         }
-        return lenders;
+        return borrowable;
     }
 
-    /** Whether the table has each of these columns of the row, and can hold its value exactly. */
-    private boolean holds(TableSchema table, SpooledRow row, Predicate<String> columns) {
-        RowShape shape = row.shape();
-        BinaryReader in = row.columns();
-        int start = in.position();
-        boolean holds = true;
-        for (int i = 0; holds && i < shape.structure().columns().size(); i++) {
-            String name = shape.structure().columns().get(i).name();
-            if (!columns.test(name)) {
-                EncodedValues.skip(shape.encodedType(i), in);
-                continue;
+    /** Whether the table has each of the row's needed columns, and can hold its value exactly. */
+    private boolean holds(TableSchema table, SpooledRow row, Predicate<String> needed) {
+        RowEncoding encoding = row.shape().encoding();
+        int start = row.columns().position();
+        List<String> unfit = new ArrayList<>(0);
+        encoding.forEachValue(row.columns(), (index, name, value) -> {
+            if (unfit.isEmpty() && needed.test(name)) {
+                int column = table.indexOf(name);
+                scratch.truncate(0);
+                if (column < 0
+                        || !encoding.convert(
+                                index, value, table.columns().get(column).type(), scratch)) {
+                    unfit.add(name);
+                }
             }
-            int column = table.indexOf(name);
-            scratch.truncate(0);
-            holds = column >= 0
-                    && (in.readLong() == 0
-                            || Conversions.convert(
-                                    shape.encodedType(i),
-                                    in,
-                                    table.columns().get(column).type(),
-                                    shape.bytesAreText(),
-                                    scratch));
-        }
-        in.seek(start);
-        return holds;
+        });
+        row.columns().seek(start);
+        return unfit.isEmpty();
     }
 }

@@ -11,8 +11,9 @@ import java.util.stream.Collectors;
 /**
  * A table's columns as they were inferred from its values so far.
  *
- * @param beyondDouble the integer columns that have held a value which a double cannot
- * @param schemasVary whether the table's flat changes were found to bring a schema of their own each
+ * @param beyondDouble the integer columns that have held a value beyond 2^53, so that they must widen to text and
+ *     not to doubles
+ * @param schemasVary see {@link VaryingSchemas}
  */
 public record InferredSchema(TableSchema columns, Set<String> beyondDouble, boolean schemasVary) {
     public static final InferredSchema NOTHING = new InferredSchema(TableSchema.EMPTY, Set.of(), false);
@@ -36,9 +37,7 @@ public record InferredSchema(TableSchema columns, Set<String> beyondDouble, bool
     }
 
     /** Whether rows of this shape land in the inferred columns. */
-    public boolean covers(RowShape shape) {
-        return shape.form() == RowShape.Form.LOOSE
-                || shape.form() == RowShape.Form.DOCUMENT
-                || (schemasVary && VaryingSchemas.isPossibleFor(shape));
+    boolean covers(RowShape shape) {
+        return shape.encoding().infersColumns() || (schemasVary && VaryingSchemas.isPossibleFor(shape));
     }
 }

@@ -2,9 +2,9 @@ package dev.landfall.stage.schema;
 
 import dev.landfall.base.DeliveryException;
 import dev.landfall.base.bytes.BinaryReader;
-import dev.landfall.row.RowShape;
-import dev.landfall.row.SchemalessEncoding;
-import dev.landfall.row.value.EncodedValues;
+import dev.landfall.row.RowEncoding;
+import dev.landfall.spool.Batch;
+import dev.landfall.spool.RowCursor;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Widens a table's inferred columns until they hold every value of a batch exactly. */
@@ -25,7 +26,7 @@ public final class SchemaInference {
     private static final ColumnType STRING = ColumnType.of(ColumnKind.STRING);
     private static final ColumnType JSON = ColumnType.of(ColumnKind.JSON);
 
-    private static final class Column {
+    private static final class InferredColumn {
         /** Null while only nulls were seen. */
         @Nullable
         ColumnType type;
@@ -34,64 +35,70 @@ public final class SchemaInference {
 
         void widenTo(ColumnType seen) {
             ColumnType flat = seen.kind().isNested() ? JSON : seen;
-            type = type == null ? flat.required() : widen(type, flat);
+            type = type == null ? flat.required() : commonType(type, flat);
         }
     }
 
     private final TableName table;
     private final boolean schemasVary;
-    private final Map<String, Column> columns = new LinkedHashMap<>();
+    private final Map<String, InferredColumn> columns = new LinkedHashMap<>();
 
-    public SchemaInference(TableName table, InferredSchema known) {
+    private SchemaInference(TableName table, InferredSchema known) {
         this.table = table;
         this.schemasVary = known.schemasVary();
         addColumns(known.columns());
         known.beyondDouble().forEach(name -> column(name).hasLongBeyondDouble = true);
     }
 
-    public void addColumns(TableSchema structure) {
-        structure.columns().forEach(field -> column(field.name()).widenTo(field.type()));
+    /**
+     * Null if no row of the batch lands in inferred columns.
+     *
+     * @param walk gives the rows that are to land, anew at each call
+     */
+    public static @Nullable InferredSchema widen(
+            InferredSchema stored, Batch batch, SchemaHistory history, Supplier<? extends RowCursor> walk) {
+        boolean beginsToVary = !stored.schemasVary() && VaryingSchemas.showIn(batch, history, walk);
+        InferredSchema known =
+                beginsToVary ? new InferredSchema(stored.columns(), stored.beyondDouble(), true) : stored;
+        if (batch.slots().stream().map(Batch.Slot::shape).noneMatch(known::covers)) {
+            return null;
+        }
+        SchemaInference inference = new SchemaInference(batch.table(), known);
+        if (beginsToVary) {
+            history.schemas().forEach(inference::addColumns);
+        }
+        try (RowCursor rows = walk.get()) {
+            while (rows.next()) {
+                if (known.covers(rows.row().shape())) {
+                    inference.addRow(rows.row().shape().encoding(), rows.row().columns());
+                }
+            }
+        }
+        return inference.result();
+    }
+
+    private void addColumns(TableSchema schema) {
+        schema.columns().forEach(field -> column(field.name()).widenTo(field.type()));
     }
 
     /** A null says nothing of its column, whatever type a schema gives it. */
-    public void add(RowShape shape, BinaryReader row) {
-        if (shape.form() == RowShape.Form.LOOSE) {
-            addLoose(row);
-            return;
-        }
-        List<Field> fields = shape.structure().columns();
-        for (int i = 0; i < fields.size(); i++) {
-            Column column = column(fields.get(i).name());
-            ColumnType type = shape.encodedType(i);
-            if (!type.nullable() || row.readLong() != 0) {
-                readValue(column, type.required(), row);
-                column.widenTo(type);
+    private void addRow(RowEncoding encoding, BinaryReader row) {
+        encoding.forEachValue(row, (index, name, value) -> {
+            InferredColumn column = column(name);
+            ColumnType type = encoding.readType(index, value);
+            if (type == null) {
+                return;
             }
-        }
-    }
-
-    private void addLoose(BinaryReader row) {
-        for (int count = row.readInt(); count > 0; count--) {
-            Column column = column(row.readString());
-            SchemalessEncoding.Tag tag = SchemalessEncoding.readTag(row);
-            if (tag != SchemalessEncoding.Tag.NULL) {
-                readValue(column, tag.type(), row);
-                column.widenTo(tag == SchemalessEncoding.Tag.DOUBLE_TEXT ? DOUBLE : tag.type());
+            column.widenTo(type);
+            if (type.kind() == ColumnKind.INT64) {
+                long number = value.readLong();
+                column.hasLongBeyondDouble |= number > MAX_EXACT_IN_DOUBLE || number < -MAX_EXACT_IN_DOUBLE;
             }
-        }
+        });
     }
 
-    private static void readValue(Column column, ColumnType type, BinaryReader row) {
-        if (type.kind() == ColumnKind.INT64) {
-            long value = row.readLong();
-            column.hasLongBeyondDouble |= value > MAX_EXACT_IN_DOUBLE || value < -MAX_EXACT_IN_DOUBLE;
-        } else {
-            EncodedValues.skip(type, row);
-        }
-    }
-
-    private Column column(String name) {
-        Column column = columns.computeIfAbsent(name, unused -> new Column());
+    private InferredColumn column(String name) {
+        InferredColumn column = columns.computeIfAbsent(name, unused -> new InferredColumn());
         if (columns.size() > TableSchema.MAX_COLUMNS) {
             throw new DeliveryException("The records of table " + table + " have more than " + TableSchema.MAX_COLUMNS
                     + " different top-level keys. Land them as one column: use StringConverter without"
@@ -100,7 +107,7 @@ public final class SchemaInference {
         return column;
     }
 
-    private static ColumnType widen(ColumnType known, ColumnType seen) {
+    private static ColumnType commonType(ColumnType known, ColumnType seen) {
         if (known.kind() == seen.kind() && known.size() == seen.size() && known.scale() == seen.scale()) {
             return known;
         }
@@ -117,7 +124,7 @@ public final class SchemaInference {
         return kind.isInteger() || kind == ColumnKind.FLOAT || kind == ColumnKind.DOUBLE;
     }
 
-    public InferredSchema result() {
+    private InferredSchema result() {
         List<Field> fields = new ArrayList<>();
         Set<String> beyondDouble = new HashSet<>();
         columns.forEach((name, column) -> {

@@ -1,10 +1,10 @@
 package dev.landfall.stage.schema;
 
-import dev.landfall.destination.landing.TableVersions;
 import dev.landfall.row.RowShape;
+import dev.landfall.row.TypedEncoding;
 import dev.landfall.spool.Batch;
+import dev.landfall.spool.RowCursor;
 import dev.landfall.spool.SpooledRow;
-import dev.landfall.stage.DeduplicatingCursor;
 import dev.landfall.table.Origin;
 import dev.landfall.table.TableSchema;
 import java.util.HashMap;
@@ -14,19 +14,19 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Tells a change stream in which each record brings its own schema from one whose schema changes with DDL. Taking each
- * of its switches for a DDL would give it a file and a version for nearly every record.
+ * Tells a change stream in which each record brings its own schema from one whose schema changes only with DDL. If each
+ * switch of the first kind counted as a DDL, nearly every record would get a file and a version of its own.
  */
-public final class VaryingSchemas {
+final class VaryingSchemas {
     /** Switches back to an earlier structure, in the table's life. */
     private static final int MAX_RETURNS = 8;
 
     /** Switches of any kind, in one batch of one partition. */
     private static final int MAX_SWITCHES = 32;
 
-    private record Stream(int source, Origin origin) {}
+    private record SourceStream(int kafkaPartition, Origin origin) {}
 
-    private static final class History {
+    private static final class SwitchCount {
         final Set<TableSchema> seen = new HashSet<>();
         TableSchema last = TableSchema.EMPTY;
         int switches = -1;
@@ -34,38 +34,39 @@ public final class VaryingSchemas {
 
     private VaryingSchemas() {}
 
-    /** Where a connector is named, the schema is that of a database's table. */
+    /** A record that names its database has the schema of a table there, which only DDL changes. */
     static boolean isPossibleFor(RowShape shape) {
-        return shape.form() == RowShape.Form.TYPED
+        return shape.encoding() instanceof TypedEncoding typed
+                && !typed.infersColumns()
                 && shape.role() != RowShape.Role.PLAIN
-                && shape.origin().endpointType().equals(Origin.KAFKA);
+                && !shape.origin().namesDatabaseSystem();
     }
 
-    public static boolean showIn(Batch batch, TableVersions versions, Supplier<DeduplicatingCursor> walk) {
-        long structures = batch.slots().stream()
+    static boolean showIn(Batch batch, SchemaHistory landed, Supplier<? extends RowCursor> walk) {
+        long schemas = batch.slots().stream()
                 .map(Batch.Slot::shape)
                 .filter(VaryingSchemas::isPossibleFor)
-                .map(RowShape::structure)
+                .map(RowShape::schema)
                 .distinct()
                 .count();
-        if (structures == 0) {
+        if (schemas == 0) {
             return false;
         }
-        int returnsLeft = MAX_RETURNS - versions.returns();
-        if (returnsLeft <= 0 || structures == 1) {
+        int returnsLeft = MAX_RETURNS - landed.returns();
+        if (returnsLeft <= 0 || schemas == 1) {
             return returnsLeft <= 0;
         }
-        Map<Stream, History> histories = new HashMap<>();
-        try (DeduplicatingCursor rows = walk.get()) {
+        Map<SourceStream, SwitchCount> histories = new HashMap<>();
+        try (RowCursor rows = walk.get()) {
             while (rows.next()) {
                 SpooledRow row = rows.row();
                 if (!isPossibleFor(row.shape()) || row.isPartial()) {
                     continue;
                 }
-                History history = histories.computeIfAbsent(
-                        new Stream(row.source(), row.shape().origin()), unused -> new History());
-                if (!history.last.equals(row.shape().structure())) {
-                    history.last = row.shape().structure();
+                SwitchCount history = histories.computeIfAbsent(
+                        new SourceStream(row.kafkaPartitionIndex(), row.shape().origin()), unused -> new SwitchCount());
+                if (!history.last.equals(row.shape().schema())) {
+                    history.last = row.shape().schema();
                     history.seen.add(history.last);
                     history.switches++;
                     int returns = history.switches + 1 - history.seen.size();

@@ -6,7 +6,6 @@ import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.format.Compression;
 import dev.landfall.format.FileFormat;
-import dev.landfall.format.Formats;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
@@ -150,7 +149,7 @@ class FloatStatisticsTest {
     /** One row for each value, which it holds in every column. */
     private void write(List<Double> values) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try (FileFormat.Writer writer = Formats.parquet(Compression.NONE).open(COLUMNS, out)) {
+        try (FileFormat.Writer writer = new ParquetFormat(Compression.NONE).open(COLUMNS, out)) {
             for (Double value : values) {
                 BinaryWriter row = new BinaryWriter();
                 add(value, ColumnKind.FLOAT, row);

@@ -1,0 +1,67 @@
+package dev.landfall.commit;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.stage.FilePlan;
+import dev.landfall.stage.StagedBatch;
+import dev.landfall.stage.schema.SchemaHistory;
+import dev.landfall.table.KafkaPartition;
+import dev.landfall.table.TableName;
+import java.util.Map;
+
+/**
+ * What committed batches become for readers. The protocol decides which records land; a destination decides their files,
+ * their names and how they appear. One instance serves all of a task's tables and threads.
+ *
+ * <p>A batch goes through three steps:
+ *
+ * <ol>
+ *   <li><b>Plan.</b> {@link #plan} says which files to write, and {@link #describe} notes what publishing them will need.
+ *   <li><b>Reserve.</b> {@link #reserve} runs inside the ledger's swap, and takes what must be unique, such as names.
+ *   <li><b>Publish.</b> {@link #publish} makes the files visible, and may be repeated by any task.
+ * </ol>
+ *
+ * <p>The simulation in the tests checks a destination against the promises of docs/delivery.md.
+ */
+public interface Destination {
+    /**
+     * What {@link #reserve} took.
+     *
+     * @param files an object for each of the batch's files, with at least its {@code name}
+     * @param tableVersions for the partitions that have rows in those files, the new {@link Mark#tableVersion}
+     */
+    record Reservation(ArrayNode files, Map<KafkaPartition, Integer> tableVersions) {}
+
+    /**
+     * The schemas that the table has had. This is called at each reading of a ledger, and must check all that the
+     * destination keeps there.
+     *
+     * @throws IllegalArgumentException with the reason, if that is damaged
+     */
+    SchemaHistory history(Ledger ledger);
+
+    FilePlan plan(TableName table);
+
+    /**
+     * Fills the batch's publish plan, which is stored beside its files. With the {@link Reservation}, it must hold all
+     * that {@link #publish} needs: the task that publishes may belong to a connector with other settings.
+     */
+    void describe(StagedBatch batch, ObjectNode publishPlan);
+
+    /**
+     * Edits the destination's own parts of the ledger that is about to be written. If the swap is lost, this runs again on
+     * a newer ledger, so it must change nothing else.
+     */
+    Reservation reserve(StagedBatch batch, Ledger next);
+
+    /**
+     * Makes a committed batch visible, and deletes its staged files. Several tasks may run this at once, and again after a
+     * crash at any point, always with the same result. It must not rely on a published file, which a loader may remove.
+     *
+     * @throws IllegalArgumentException with the reason, before any write, if the plan is damaged
+     */
+    void publish(PendingBatch batch, ObjectNode publishPlan);
+
+    /** Whether a table's batches must appear in the order of their commits. If not, a task publishes its own first. */
+    boolean publishesInCommitOrder();
+}

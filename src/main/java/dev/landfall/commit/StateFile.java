@@ -1,0 +1,61 @@
+package dev.landfall.commit;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.json.DocumentFormat;
+import dev.landfall.json.JsonTrees;
+import dev.landfall.store.Retrier;
+import dev.landfall.store.RetryingStore;
+import dev.landfall.store.StoreException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reading of a JSON file that tasks change by compare-and-swap. It is edited as a tree, so unknown keys survive.
+ *
+ * @param version null if there is no such file yet
+ */
+record StateFile(
+        RetryingStore target,
+        String key,
+        ObjectNode json,
+        @Nullable String version) {
+
+    static final String REVISION = "revision";
+
+    static StateFile read(RetryingStore target, String key, DocumentFormat format) {
+        return target.read(key)
+                .map(stored -> new StateFile(
+                        target, key, format.parseState(stored.content(), target.pathOf(key)), stored.version()))
+                .orElseGet(() -> new StateFile(target, key, format.create(), null));
+    }
+
+    StateFile copy() {
+        return new StateFile(target, key, json.deepCopy(), version);
+    }
+
+    /** Runs checks that throw {@link IllegalArgumentException}, and reports that as damage to the file. */
+    void check(Runnable checks) {
+        try {
+            checks.run();
+        } catch (IllegalArgumentException e) {
+            throw DocumentFormat.damagedState(target.pathOf(key), e.getMessage(), e);
+        }
+    }
+
+    /**
+     * One try at replacing the file with {@link #json}. False, after a random wait, means a conflict or an unknown
+     * outcome: the caller reads again, and may find its own write.
+     */
+    boolean tryWrite(Retrier.Tries tries) {
+        // Some stores use a hash of the content as its version. The revision keeps an old version from coming back.
+        json.put(REVISION, json.path(REVISION).asLong() + 1);
+        try {
+            if (target.store().compareAndSwap(key, version, JsonTrees.bytes(json))) {
+                return true;
+            }
+            tries.pause();
+        } catch (StoreException e) {
+            tries.failed(e);
+        }
+        return false;
+    }
+}

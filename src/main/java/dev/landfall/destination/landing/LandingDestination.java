@@ -1,0 +1,147 @@
+package dev.landfall.destination.landing;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeType;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.commit.Destination;
+import dev.landfall.commit.Ledger;
+import dev.landfall.commit.PendingBatch;
+import dev.landfall.json.JsonTrees;
+import dev.landfall.row.RowShape;
+import dev.landfall.stage.FileGroup;
+import dev.landfall.stage.FilePlan;
+import dev.landfall.stage.RowStatistics;
+import dev.landfall.stage.StagedBatch;
+import dev.landfall.stage.WrittenFile;
+import dev.landfall.stage.schema.SchemaHistory;
+import dev.landfall.store.ObjectStore;
+import dev.landfall.store.RetryingStore;
+import dev.landfall.table.Field;
+import dev.landfall.table.KafkaPartition;
+import dev.landfall.table.Partition;
+import dev.landfall.table.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Publishes each staged file by copying it to its name, and then writing its .dfm. */
+public final class LandingDestination implements Destination {
+    private static final String NAMES = "names";
+    private static final ObjectStore.Attributes DFM = new ObjectStore.Attributes("application/json", true);
+
+    private final RetryingStore target;
+    private final LandingOptions options;
+    private final LoaderWarnings warnings;
+
+    public LandingDestination(RetryingStore target, LandingOptions options) {
+        this.target = target;
+        this.options = options;
+        this.warnings = new LoaderWarnings(options.shardFields());
+    }
+
+    @Override
+    public SchemaHistory history(Ledger ledger) {
+        ledger.ownPart(NAMES, JsonNodeType.OBJECT).forEach(counter -> JsonTrees.number(counter, "last"));
+        ledger.pending().forEach(batch -> batch.files().forEach(PublishPlan.ReservedName::fromJson));
+        return new TableVersions(ledger).history();
+    }
+
+    @Override
+    public FilePlan plan(TableName table) {
+        return new FilePlan() {
+            @Override
+            public String folder(RowShape.Role role, Partition partition) {
+                return FileSeries.of(role).folder(table) + "/" + partition.hiveFolders(options.folderOnlyColumns());
+            }
+
+            @Override
+            public RowLayout layout(FileGroup group) {
+                return new LandingRowLayout(group, options);
+            }
+        };
+    }
+
+    @Override
+    public void describe(StagedBatch batch, ObjectNode publishPlan) {
+        PublishPlan.write(batch, options, target.store().location(), publishPlan);
+    }
+
+    @Override
+    public Reservation reserve(StagedBatch batch, Ledger next) {
+        boolean merged = warnings.check(batch, next);
+        TableVersions versions = new TableVersions(next);
+        String extras = Stream.concat(
+                        options.kafkaColumns().stream().map(Field::name),
+                        options.folderOnlyColumns().stream().sorted().map(name -> "-" + name))
+                .collect(Collectors.joining(","));
+        Map<KafkaPartition, Integer> lastVersions = new HashMap<>();
+        batch.marks().forEach((partition, mark) -> lastVersions.put(partition, mark.tableVersion()));
+        ArrayNode files = JsonTrees.MAPPER.createArrayNode();
+        for (WrittenFile file : batch.files()) {
+            List<KafkaPartition> partitions = file.rows().offsets().stream()
+                    .map(RowStatistics.OffsetRange::kafkaPartition)
+                    .toList();
+            int seen = partitions.stream()
+                    .mapToInt(partition -> lastVersions.getOrDefault(partition, 0))
+                    .max()
+                    .orElse(0);
+            int version =
+                    versions.assign(file.group().schema(), extras, TableVersions.RowPeriod.of(file, seen, merged));
+            partitions.forEach(partition -> lastVersions.put(partition, version));
+            reserveName(batch.table(), file.group(), version, next).writeTo(files.addObject());
+        }
+        return new Reservation(files, lastVersions);
+    }
+
+    private PublishPlan.ReservedName reserveName(TableName table, FileGroup group, int version, Ledger next) {
+        FileSeries series = FileSeries.of(group.role());
+        String folder = series.folder(table);
+        ObjectNode counter = next.ownPart(NAMES, JsonNodeType.OBJECT)
+                .withObjectProperty(options.layout().ledgerKey(series));
+        if (counter.isEmpty()) {
+            counter.put("last", highestNumberIn(folder, series));
+        }
+        String previous = counter.path("file").textValue();
+        String name = options.layout()
+                .nextName(counter, folder, series, target.clock().nowMillis());
+        counter.put(
+                "file",
+                group.partition().hiveFolders(options.folderOnlyColumns())
+                        + name
+                        + options.format().suffix());
+        return new PublishPlan.ReservedName(name, version, previous);
+    }
+
+    /** A folder may hold files from before its ledger, such as Qlik's. */
+    private long highestNumberIn(String folder, FileSeries series) {
+        AtomicLong highest = new AtomicLong();
+        target.list(folder + "/", entry -> {
+            String fileName = entry.key().substring(entry.key().lastIndexOf('/') + 1);
+            highest.accumulateAndGet(options.layout().numberOf(fileName, series), Math::max);
+        });
+        return highest.get();
+    }
+
+    /** A staged file that is gone has been copied, since nothing else deletes it while its batch is pending. */
+    @Override
+    public void publish(PendingBatch batch, ObjectNode publishPlan) {
+        PublishPlan plan = new PublishPlan(publishPlan, batch);
+        for (PublishPlan.PlannedFile file : plan.files()) {
+            target.copyOnce(file.stagedKey(), file.dataKey(), file.sha256(), plan.dataAttributes());
+            target.delete(file.stagedKey());
+            byte[] dfm = plan.dfm(file);
+            if (dfm != null) {
+                target.createOnce(file.dfmKey(), dfm, DFM);
+            }
+        }
+    }
+
+    /** Loaders take files in the order of their names. Engines that query partitions take all at once. */
+    @Override
+    public boolean publishesInCommitOrder() {
+        return options.layout() == LandingLayout.LANDING;
+    }
+}

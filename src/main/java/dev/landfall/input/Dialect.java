@@ -1,0 +1,54 @@
+package dev.landfall.input;
+
+import dev.landfall.base.Warnings;
+import dev.landfall.input.document.Document;
+import dev.landfall.input.document.RecordType;
+import dev.landfall.input.routing.RecordKeys;
+import dev.landfall.input.routing.TableRoute;
+import dev.landfall.input.routing.TableRoutes;
+import dev.landfall.input.state.TombstoneRouter;
+import dev.landfall.table.KafkaPartition;
+import dev.landfall.table.TableName;
+import java.util.function.Supplier;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One way in which records describe rows. An instance belongs to one task's thread. */
+public interface Dialect {
+    /** The parts of a task that its dialects share. */
+    record Tools(TableRoutes routes, RecordKeys keys, TombstoneRouter tombstones, Warnings warnings) {}
+
+    /**
+     * A record whose table is known and whose values have not been read yet. If reading them fails, the refusal is counted
+     * in that table.
+     *
+     * @param onAccepted runs once the event's rows are sure to land
+     */
+    record Routed(TableName table, Supplier<ChangeEvent> reader, Runnable onAccepted) {
+        public Routed(TableRoute route, Supplier<ChangeEvent> reader) {
+            this(route.target(), reader, () -> {});
+        }
+    }
+
+    /** False if {@link #accepts} is false for every value of this type, so that it need not be asked. */
+    default boolean mayAccept(RecordType type) {
+        return true;
+    }
+
+    /** Whether a record with this value is of this dialect. The first dialect that says so reads it. */
+    boolean accepts(SinkRecord record, Document value);
+
+    /**
+     * Null if the record lands no row, as a heartbeat does not.
+     *
+     * @throws BadValueException if the record cannot land
+     * @throws StateNeededException if it must wait for the target's state
+     */
+    @Nullable
+    Routed route(SinkRecord record, KafkaPartition kafkaPartition, Document value);
+
+    /** The same for a record whose value is null. Null unless this dialect takes it for a delete. */
+    default @Nullable Routed routeTombstone(SinkRecord record, KafkaPartition kafkaPartition) {
+        return null;
+    }
+}

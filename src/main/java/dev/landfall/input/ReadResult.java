@@ -1,0 +1,21 @@
+package dev.landfall.input;
+
+import dev.landfall.spool.RecordRows;
+import dev.landfall.table.TableName;
+import org.jspecify.annotations.Nullable;
+
+/** What became of one record. */
+public sealed interface ReadResult {
+    /** @param rows valid until the next record is read */
+    record Accepted(TableName table, RecordRows rows) implements ReadResult {}
+
+    /** @param table where to count the refusal: the record's table, else its topic's last; null if there is neither */
+    record Refused(@Nullable TableName table, String reason) implements ReadResult {}
+
+    enum Skipped implements ReadResult {
+        /** The record lands no row by rule, as a heartbeat does not. */
+        LEFT_OUT,
+        /** The record needs the target's state. Read it again once {@link StateCache#isCurrent}. */
+        DEFERRED
+    }
+}

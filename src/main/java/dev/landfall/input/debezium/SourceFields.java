@@ -1,0 +1,57 @@
+package dev.landfall.input.debezium;
+
+import dev.landfall.base.BadValueException;
+import dev.landfall.input.ChangeMetadata;
+import dev.landfall.input.document.Document;
+import dev.landfall.table.Operation;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a record says of its change, as Debezium spells it. Text that the record lacks is empty.
+ *
+ * @param op one of the letters r, c, u, d and t
+ * @param phase {@code source.snapshot}
+ */
+record SourceFields(String op, String phase, @Nullable Object commitMillis, String position, String transaction) {
+    static final SourceFields TOMBSTONE = new SourceFields("d", "", null, "", "");
+
+    /**
+     * The time of the commit, if the fields give one. Oracle's usual field holds the time of the statement.
+     *
+     * @param commitFields those that may hold the commit's own time
+     */
+    static @Nullable Object commitMillis(Document fields, String usualField, String... commitFields) {
+        for (String name : commitFields) {
+            if (fields.scalar(name) instanceof Long millis && millis > 0) {
+                return millis;
+            }
+        }
+        return fields.scalar(usualField);
+    }
+
+    /** The record's Kafka timestamp and offset stand in for a time and a position that are missing. */
+    ChangeMetadata toMetadata(SinkRecord record) {
+        boolean snapshot = op.equals("r") && !phase.equalsIgnoreCase("incremental");
+        Operation operation = switch (op) {
+            case "r" -> snapshot ? Operation.INSERT : Operation.UPDATE;
+            case "c" -> Operation.INSERT;
+            case "u" -> Operation.UPDATE;
+            case "d" -> Operation.DELETE;
+            case "t" -> Operation.TRUNCATE;
+            default ->
+                throw new BadValueException("the operation " + BadValueException.quote(op) + " is none of"
+                        + " Debezium's r, c, u, d and t; set input=records if this is no change stream");
+        };
+        return new ChangeMetadata(
+                operation,
+                snapshot,
+                snapshot && (phase.equals("last") || phase.equals("last_in_data_collection")),
+                ChangeMetadata.micros(commitMillis instanceof Long millis ? millis : record.timestamp()),
+                position.isEmpty()
+                        ? record.originalTopic() + ":" + record.originalKafkaPartition() + ":"
+                                + record.originalKafkaOffset()
+                        : position,
+                transaction.isEmpty() ? null : transaction);
+    }
+}

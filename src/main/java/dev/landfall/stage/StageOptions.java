@@ -1,0 +1,10 @@
+package dev.landfall.stage;
+
+import dev.landfall.format.FileFormat;
+
+/**
+ * The settings that shape staged files.
+ *
+ * @param checkTopicRecreation whether a repeated offset with another timestamp fails the task
+ */
+public record StageOptions(FileFormat format, long maxFileBytes, long maxFileRows, boolean checkTopicRecreation) {}

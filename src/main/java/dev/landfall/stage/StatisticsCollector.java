@@ -1,0 +1,99 @@
+package dev.landfall.stage;
+
+import dev.landfall.row.Change;
+import dev.landfall.row.RowShape;
+import dev.landfall.spool.SpooledRow;
+import dev.landfall.table.KafkaPartition;
+import dev.landfall.table.Operation;
+import dev.landfall.table.Timestamps;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** Gathers the {@link RowStatistics} of one file as its rows are written. */
+final class StatisticsCollector {
+    private final List<KafkaPartition> kafkaPartitions;
+
+    /** By Kafka partition, as are the next two. */
+    private final long[] rowCounts;
+
+    private final long[] firstOffsets;
+    private final long[] lastOffsets;
+    private final Map<Operation, Long> operations = new EnumMap<>(Operation.class);
+    private final Set<String> unavailableColumns = new TreeSet<>();
+    private long count;
+    private long spooledBytes;
+    private long firstMillis = Timestamps.NONE;
+    private long lastMillis = Timestamps.NONE;
+    private int longestTransaction;
+    private boolean lastSnapshotRow;
+    private long earliestOwnSchemaMillis = Long.MAX_VALUE;
+    private long latestOwnSchemaMillis = Timestamps.NONE;
+
+    StatisticsCollector(List<KafkaPartition> kafkaPartitions) {
+        this.kafkaPartitions = kafkaPartitions;
+        rowCounts = new long[kafkaPartitions.size()];
+        firstOffsets = new long[rowCounts.length];
+        lastOffsets = new long[rowCounts.length];
+    }
+
+    long count() {
+        return count;
+    }
+
+    void add(SpooledRow row, boolean ownSchema) {
+        int index = row.kafkaPartitionIndex();
+        if (rowCounts[index]++ == 0) {
+            firstOffsets[index] = row.offset();
+        }
+        lastOffsets[index] = row.offset();
+        lastMillis = row.eventMillis();
+        if (count++ == 0) {
+            firstMillis = lastMillis;
+        }
+        spooledBytes += row.byteCount();
+        Change change = row.change();
+        if (change == null) {
+            return;
+        }
+        if (row.shape().role() == RowShape.Role.CHANGE) {
+            operations.merge(change.operation(), 1L, Long::sum);
+        }
+        if (!change.unavailable().isEmpty()) {
+            unavailableColumns.addAll(change.unavailable());
+        }
+        if (change.transaction() != null) {
+            longestTransaction =
+                    Math.max(longestTransaction, change.transaction().length());
+        }
+        lastSnapshotRow |= change.lastSnapshotRow();
+        if (ownSchema) {
+            earliestOwnSchemaMillis = Math.min(earliestOwnSchemaMillis, lastMillis);
+            latestOwnSchemaMillis = Math.max(latestOwnSchemaMillis, lastMillis);
+        }
+    }
+
+    RowStatistics finish() {
+        List<RowStatistics.OffsetRange> offsets = IntStream.range(0, rowCounts.length)
+                .filter(i -> rowCounts[i] > 0)
+                .mapToObj(i -> new RowStatistics.OffsetRange(
+                        kafkaPartitions.get(i), firstOffsets[i], lastOffsets[i], rowCounts[i]))
+                .toList();
+        return new RowStatistics(
+                count,
+                spooledBytes,
+                firstMillis,
+                lastMillis,
+                offsets,
+                Map.copyOf(operations),
+                List.copyOf(unavailableColumns),
+                longestTransaction,
+                lastSnapshotRow,
+                earliestOwnSchemaMillis == Long.MAX_VALUE
+                        ? null
+                        : new RowStatistics.TimeSpan(earliestOwnSchemaMillis, latestOwnSchemaMillis));
+    }
+}
