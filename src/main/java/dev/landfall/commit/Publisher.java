@@ -17,7 +17,10 @@ import org.slf4j.LoggerFactory;
 record Publisher(RetryingStore target, Destination destination) {
     private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
     private static final DocumentFormat FORMAT = new DocumentFormat(1);
+
+    /** The plan's name in its batch's staging folder. It is part of the stored format. */
     private static final String PLAN_NAME = "manifest";
+
     private static final ObjectStore.Attributes PLAN = new ObjectStore.Attributes("application/octet-stream", false);
     private static final long TAKE_OVER_AFTER_MILLIS = 10_000;
     private static final Backoff POLLS = new Backoff(20, 500);

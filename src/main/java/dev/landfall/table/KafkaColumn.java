@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** The parts of a Kafka record that can land after a table's own columns, in their order. */
 public enum KafkaColumn {
-    /** Always text, so that a table's structure does not depend on which records have a key. */
+    /** Always text, so that a table's schema does not depend on which records have a key. */
     KEY(ColumnType.of(ColumnKind.STRING).orNull()),
     TOPIC(ColumnType.of(ColumnKind.STRING)),
     PARTITION(ColumnType.of(ColumnKind.INT32)),

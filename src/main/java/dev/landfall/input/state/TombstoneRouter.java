@@ -106,9 +106,6 @@ public final class TombstoneRouter {
     /** Notes a record that is not a flat change. */
     public void sawOther(String topic, KafkaPartition kafkaPartition) {
         PartitionHistory history = history(topic, kafkaPartition);
-        if (history.last == Carried.OTHER) {
-            return;
-        }
         history.last = Carried.OTHER;
         history.deleteOffset = -1;
         if (stored.view().isFlat(topic) && storedAsNotFlat.add(topic)) {

@@ -53,11 +53,11 @@ public final class SchemaInference {
     /**
      * Null if no row of the batch lands in inferred columns.
      *
-     * @param walk gives the rows that are to land, anew at each call
+     * @param newRows gives the rows that are to land, anew at each call
      */
     public static @Nullable InferredSchema widen(
-            InferredSchema stored, Batch batch, SchemaHistory history, Supplier<? extends RowCursor> walk) {
-        boolean beginsToVary = !stored.schemasVary() && VaryingSchemas.showIn(batch, history, walk);
+            InferredSchema stored, Batch batch, SchemaHistory history, Supplier<? extends RowCursor> newRows) {
+        boolean beginsToVary = !stored.schemasVary() && VaryingSchemas.showIn(batch, history, newRows);
         InferredSchema known =
                 beginsToVary ? new InferredSchema(stored.columns(), stored.beyondDouble(), true) : stored;
         if (batch.slots().stream().map(Batch.Slot::shape).noneMatch(known::covers)) {
@@ -67,7 +67,7 @@ public final class SchemaInference {
         if (beginsToVary) {
             history.schemas().forEach(inference::addColumns);
         }
-        try (RowCursor rows = walk.get()) {
+        try (RowCursor rows = newRows.get()) {
             while (rows.next()) {
                 if (known.covers(rows.row().shape())) {
                     inference.addRow(rows.row().shape().encoding(), rows.row().columns());

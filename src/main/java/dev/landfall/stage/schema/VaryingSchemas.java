@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  * switch of the first kind counted as a DDL, nearly every record would get a file and a version of its own.
  */
 final class VaryingSchemas {
-    /** Switches back to an earlier structure, in the table's life. */
+    /** Switches back to an earlier schema, in the table's life. */
     private static final int MAX_RETURNS = 8;
 
     /** Switches of any kind, in one batch of one partition. */
@@ -42,7 +42,7 @@ final class VaryingSchemas {
                 && !shape.origin().namesDatabaseSystem();
     }
 
-    static boolean showIn(Batch batch, SchemaHistory landed, Supplier<? extends RowCursor> walk) {
+    static boolean showIn(Batch batch, SchemaHistory landed, Supplier<? extends RowCursor> newRows) {
         long schemas = batch.slots().stream()
                 .map(Batch.Slot::shape)
                 .filter(VaryingSchemas::isPossibleFor)
@@ -57,7 +57,7 @@ final class VaryingSchemas {
             return returnsLeft <= 0;
         }
         Map<SourceStream, SwitchCount> histories = new HashMap<>();
-        try (RowCursor rows = walk.get()) {
+        try (RowCursor rows = newRows.get()) {
             while (rows.next()) {
                 SpooledRow row = rows.row();
                 if (!isPossibleFor(row.shape()) || row.isPartial()) {
