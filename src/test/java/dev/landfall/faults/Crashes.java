@@ -93,6 +93,8 @@ final class Crashes {
         Job job = new Job(events, target)
                 .with("format", format)
                 .with("tasks.max", tasks)
+                // As tasks.max falls, a worker may start a task of the old count, and Connect would fail it.
+                .with("tasks.max.enforce", false)
                 .with("file.max.age.ms", 700)
                 .with("staging.sweep.age.ms", 5000)
                 .with("buffer.memory.bytes", "64KiB")
