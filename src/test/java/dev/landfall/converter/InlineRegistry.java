@@ -11,7 +11,7 @@ public final class InlineRegistry implements SchemaRegistry {
     private Map<String, ?> settings;
 
     /** A converter that knows {@code schema} as ID 1, and writes with it. */
-    static LandfallAvroConverter converter(String schema, String format) {
+    public static LandfallAvroConverter converter(String schema, String format) {
         Map<String, String> settings = new HashMap<>(Map.of("schema.registry.type", "inline", "inline.1", schema));
         settings.putAll(Map.of("payload.format", format, "auto.register.schemas", "false", "use.schema.id", "1"));
         settings.put("id.compatibility.strict", "false");

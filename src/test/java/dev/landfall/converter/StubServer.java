@@ -12,22 +12,22 @@ import java.util.function.Function;
 
 /** An HTTP server for what the tests' real registry lacks: logins, TLS, contexts, GUIDs and faults. */
 public final class StubServer implements AutoCloseable {
-    static final InetSocketAddress ANY_PORT = new InetSocketAddress("127.0.0.1", 0);
+    public static final InetSocketAddress ANY_PORT = new InetSocketAddress("127.0.0.1", 0);
     public static final Reply NO_SCHEMA = new Reply(404, "{\"error_code\":40403,\"message\":\"Schema not found\"}");
 
     public record Request(String method, String target, Headers headers, String body) {}
 
     public record Reply(int status, String body) {}
 
-    final List<Request> requests = new CopyOnWriteArrayList<>();
-    volatile Function<Request, Reply> handler;
+    public final List<Request> requests = new CopyOnWriteArrayList<>();
+    public volatile Function<Request, Reply> handler;
     private final HttpServer server;
 
     public StubServer(Function<Request, Reply> handler) throws IOException {
         this(HttpServer.create(ANY_PORT, 0), handler);
     }
 
-    StubServer(HttpServer server, Function<Request, Reply> handler) {
+    public StubServer(HttpServer server, Function<Request, Reply> handler) {
         this.server = server;
         this.handler = handler;
         server.createContext("/", exchange -> {
@@ -47,17 +47,17 @@ public final class StubServer implements AutoCloseable {
         server.start();
     }
 
-    static Reply schema(String text) {
+    public static Reply schema(String text) {
         return new Reply(
                 200, JsonNodeFactory.instance.objectNode().put("schema", text).toString());
     }
 
     /** Serves every ID as a string, in no subject. */
-    static Reply strings(Request request) {
+    public static Reply strings(Request request) {
         return request.target().contains("/versions") ? new Reply(200, "[]") : schema("\"string\"");
     }
 
-    int port() {
+    public int port() {
         return server.getAddress().getPort();
     }
 

@@ -1,10 +1,13 @@
-package dev.landfall.converter;
+package dev.landfall.converter.wire;
 
 import static dev.landfall.converter.Messages.json;
 import static dev.landfall.converter.Messages.record;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.converter.LandfallAvroConverter;
+import dev.landfall.converter.Messages;
+import dev.landfall.converter.StubServer;
 import dev.landfall.converter.StubServer.Reply;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,4 +1,4 @@
-package dev.landfall.stage;
+package dev.landfall.stage.schema;
 
 import static dev.landfall.sink.Data.quotes;
 import static dev.landfall.sink.Data.schemaless;

@@ -1,4 +1,4 @@
-package dev.landfall.converter;
+package dev.landfall.http;
 
 import static dev.landfall.converter.Messages.converter;
 import static dev.landfall.converter.Messages.message;
@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
+import dev.landfall.converter.Jvm;
+import dev.landfall.converter.StubServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;

@@ -1,9 +1,11 @@
-package dev.landfall.converter;
+package dev.landfall.avro.json;
 
 import static dev.landfall.converter.Messages.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.converter.InlineRegistry;
+import dev.landfall.converter.Messages;
 import java.util.Map;
 import org.apache.kafka.connect.errors.DataException;
 import org.junit.jupiter.params.ParameterizedTest;

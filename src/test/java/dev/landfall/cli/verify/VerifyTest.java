@@ -1,9 +1,10 @@
-package dev.landfall.cli;
+package dev.landfall.cli.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.landfall.cli.Cli;
 import dev.landfall.sink.Landings;
 import dev.landfall.testing.Sandbox;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.landfall.converter;
+package dev.landfall.registry.confluent;
 
 import static dev.landfall.converter.Messages.converter;
 import static dev.landfall.converter.Messages.json;
@@ -6,6 +6,7 @@ import static dev.landfall.converter.Messages.message;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.converter.StubServer;
 import dev.landfall.converter.StubServer.Reply;
 import java.io.IOException;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.landfall.converter;
+package dev.landfall.converter.wire;
 
 import static dev.landfall.converter.Messages.json;
 import static dev.landfall.converter.Messages.message;
@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.converter.InlineRegistry;
+import dev.landfall.converter.Jvm;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.IntFunction;
