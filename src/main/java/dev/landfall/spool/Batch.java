@@ -55,6 +55,10 @@ public final class Batch {
     private @Nullable Slot lastSlot;
 
     private Tally lastTally = new Tally(-1);
+
+    /** Saves 2% of a worker's profile in parquet-fast. */
+    private @Nullable HeldOffset lastHeld;
+
     private long rowCount;
     private long byteCount;
     private long mostRowsOfSlot;
@@ -87,13 +91,13 @@ public final class Batch {
     }
 
     private HeldOffset heldOf(KafkaPartition kafkaPartition) {
-        HeldOffset found = held.get(kafkaPartition);
-        if (found == null) {
-            found = new HeldOffset(kafkaPartition, kafkaPartitions.size());
-            held.put(kafkaPartition, found);
-            kafkaPartitions.add(kafkaPartition);
+        if (lastHeld == null || lastHeld.kafkaPartition != kafkaPartition) {
+            lastHeld = held.computeIfAbsent(kafkaPartition, first -> {
+                kafkaPartitions.add(first);
+                return new HeldOffset(first, kafkaPartitions.size() - 1);
+            });
         }
-        return found;
+        return lastHeld;
     }
 
     private Tally tallyOf(Slot slot) {

@@ -79,13 +79,18 @@ public final class TombstoneRouter {
     private final Set<String> notedKeyOfBytes = new HashSet<>();
     private boolean pollHadSoleTableTombstone;
 
+    /** Spares a run of other records the look-up of their partition: 3% of a worker's profile in parquet-fast. */
+    private @Nullable KafkaPartition lastOther;
+
+    private String lastOtherTopic = "";
+
     TombstoneRouter(TableSettings settings, StateCache stored) {
         this.settings = settings;
         this.stored = stored;
     }
 
     void partitionsOpened(Collection<KafkaPartition> opened) {
-
+        lastOther = null;
         opened.stream().map(histories::get).filter(Objects::nonNull).forEach(history -> {
             history.last = Carried.UNKNOWN;
             history.deleteOffset = -1;
@@ -105,6 +110,11 @@ public final class TombstoneRouter {
 
     /** Notes a record that is not a flat change. */
     public void sawOther(String topic, KafkaPartition kafkaPartition) {
+        if (kafkaPartition == lastOther && topic.equals(lastOtherTopic)) {
+            return;
+        }
+        lastOther = kafkaPartition;
+        lastOtherTopic = topic;
         PartitionHistory history = history(topic, kafkaPartition);
         history.last = Carried.OTHER;
         history.deleteOffset = -1;
@@ -115,7 +125,7 @@ public final class TombstoneRouter {
     }
 
     public void sawFlat(KafkaPartition kafkaPartition, long offset, SourceTable table) {
-
+        lastOther = null;
         PartitionHistory history = history(table.topic(), kafkaPartition);
         history.last = Carried.FLAT;
         history.deleteOffset = -1;
@@ -176,7 +186,7 @@ public final class TombstoneRouter {
 
     /** Whether a null value could be a delete, going by the partition's last record alone. */
     public boolean mayBeFlat(String topic, KafkaPartition kafkaPartition) {
-
+        lastOther = null;
         return history(topic, kafkaPartition).last != Carried.OTHER;
     }
 

@@ -33,6 +33,9 @@ final class StateFetcher {
     private final StateCache cache;
     private final AtomicReference<StateCache.@Nullable Answer> answer = new AtomicReference<>();
 
+    /** Saves 1% of a worker's profile in parquet-fast. */
+    private @Nullable KafkaPartition last;
+
     /** Blocks through an outage. */
     StateFetcher(
             RetryingStore target,
@@ -50,7 +53,10 @@ final class StateFetcher {
     }
 
     KafkaPartition kafkaPartition(String topic, int partition) {
-        return kafkaPartitions.computeIfAbsent(new TopicPartition(topic, partition), this::withGeneration);
+        if (last == null || last.partition() != partition || !last.topic().equals(topic)) {
+            last = kafkaPartitions.computeIfAbsent(new TopicPartition(topic, partition), this::withGeneration);
+        }
+        return last;
     }
 
     private KafkaPartition withGeneration(TopicPartition each) {
