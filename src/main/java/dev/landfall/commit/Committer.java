@@ -30,9 +30,10 @@ import org.slf4j.LoggerFactory;
  * <p>Invariants:
  *
  * <ul>
- *   <li>A batch commits only against a ledger whose epoch, marks and inferred columns are those it was staged from.
+ *   <li>A batch commits only against a ledger that has the epoch and the marks of its partitions that it was staged
+ *       from, and the same inferred schema if it uses that.
  *   <li>A write with an unknown outcome counts as neither done nor undone: the ledger is read again.
- *   <li>What was staged is never deleted here, since an earlier write may still commit it.
+ *   <li>A batch that seems not to have committed is left for the sweep, since a late write may still commit it.
  *   <li>{@link #land} returns only when all that the ledger holds is published, since the records that it dropped as
  *       repeats may be in one of those batches.
  * </ul>
@@ -65,6 +66,7 @@ public final class Committer {
         int lostRaces = 0;
         Retrier.Tries tries = target.retrier().tries();
         Ledger ledger = readLedger();
+        // The outer loop stages the batch. The inner one tries the swap, for as long as what was staged still holds.
         while (true) {
             Ledger basis = ledger;
             StagedBatch staged;
@@ -76,6 +78,7 @@ public final class Committer {
                 continue;
             }
             if (staged.marks().isEmpty()) {
+                // Every record was a repeat, so there is nothing to commit.
                 return publish(ledger, staged, lostRaces);
             }
             do {
@@ -84,6 +87,7 @@ public final class Committer {
                     return publish(next, staged, lostRaces);
                 }
                 ledger = readLedger();
+                // The write may have succeeded though its reply was lost.
                 if (ledger.pending().stream().anyMatch(entry -> entry.path().equals(staged.path()))) {
                     return publish(ledger, staged, lostRaces);
                 }

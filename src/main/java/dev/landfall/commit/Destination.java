@@ -10,25 +10,29 @@ import dev.landfall.table.TableName;
 import java.util.Map;
 
 /**
- * What committed batches become for readers. The protocol decides which records land; a destination decides their files,
- * their names and how they appear. One instance serves all of a task's tables and threads.
+ * What committed batches become for readers. The protocol decides which records land; a destination decides their
+ * files, their names and how they appear. One instance serves all of a task's tables and threads.
  *
  * <p>A batch goes through three steps:
  *
  * <ol>
- *   <li><b>Plan.</b> {@link #plan} says which files to write, and {@link #describe} notes what publishing them will need.
+ *   <li><b>Plan.</b> {@link #plan} says which files to write, and {@link #describe} notes what publishing them will
+ *       need.
  *   <li><b>Reserve.</b> {@link #reserve} runs inside the ledger's swap, and takes what must be unique, such as names.
  *   <li><b>Publish.</b> {@link #publish} makes the files visible, and may be repeated by any task.
  * </ol>
  *
- * <p>The simulation in the tests checks a destination against the promises of docs/delivery.md.
+ * <p>The other two methods answer the protocol's questions: {@link #history} and {@link #publishesInCommitOrder}. A
+ * destination keeps its state in {@linkplain Ledger#ownPart its own parts} of the ledger. The files' format and size
+ * are not its choice: they come from {@link StageOptions}.
  */
 public interface Destination {
     /**
      * What {@link #reserve} took.
      *
      * @param files an object for each of the batch's files, with at least its {@code name}
-     * @param tableVersions for the partitions that have rows in those files, the new {@link Mark#tableVersion}
+     * @param tableVersions the new {@link Mark#tableVersion} of each partition; empty for a destination that does not
+     *     number schemas
      */
     record Reservation(ArrayNode files, Map<KafkaPartition, Integer> tableVersions) {}
 
@@ -40,6 +44,7 @@ public interface Destination {
      */
     SchemaHistory history(Ledger ledger);
 
+    /** Which folder and which columns the table's rows get, while a batch is staged. */
     FilePlan plan(TableName table);
 
     /**
@@ -50,7 +55,7 @@ public interface Destination {
 
     /**
      * Edits the destination's own parts of the ledger that is about to be written. If the swap is lost, this runs again on
-     * a newer ledger, so it must change nothing else.
+     * a newer ledger, so it must change nothing else. It may log.
      */
     Reservation reserve(StagedBatch batch, Ledger next);
 

@@ -58,7 +58,7 @@ public final class Ledger {
     static Ledger read(RetryingStore target, Destination destination, String tableFolder) {
         StateFile file = StateFile.read(target, ObjectKeys.STATE_FOLDER + "ledgers/" + tableFolder + ".json", FORMAT);
         if (file.version() == null) {
-            // Format version 1 requires names and versions, which belong to the destination.
+            // Names and versions are the destination's, but older releases refuse a ledger without them.
             file.json().put(StateFile.REVISION, 0).put(EPOCH, 0).putObject("names");
             file.json().putObject(MARKS);
             file.json().putArray(PENDING);
@@ -163,7 +163,7 @@ public final class Ledger {
         inferred.writeTo(json.withObjectProperty(INFERRED));
     }
 
-    /** Binds the ledger to a table and a source database. Throws if it is bound to others already. */
+    /** Records which table and source database own this ledger. Throws if others do. */
     void claim(TableName table, Origin origin) {
         TableName owner = new TableName(
                 json.path("schema").asText(table.schema()), json.path("table").asText(table.table()));

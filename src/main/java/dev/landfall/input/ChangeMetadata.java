@@ -29,7 +29,7 @@ public record ChangeMetadata(
         return millis == null ? Timestamps.NONE : millis * 1000;
     }
 
-    /** With the source's time in microseconds, if that is the commit time told more exactly. */
+    /** Uses {@code sourceMicros} as the commit time, if it falls in the same millisecond. */
     public ChangeMetadata refined(@Nullable Object sourceMicros) {
         return sourceMicros instanceof Long micros && micros - Math.floorMod(micros, 1000) == commitMicros
                 ? new ChangeMetadata(operation, snapshot, lastSnapshotRow, micros, position, transaction)

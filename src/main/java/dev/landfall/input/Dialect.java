@@ -30,7 +30,7 @@ public interface Dialect {
         }
     }
 
-    /** False if {@link #accepts} is false for every value of this type, so that it need not be asked. */
+    /** Lets the reader skip this dialect for a whole type. False only if {@link #accepts} never would. */
     default boolean mayAccept(RecordType type) {
         return true;
     }
@@ -39,7 +39,7 @@ public interface Dialect {
     boolean accepts(SinkRecord record, Document value);
 
     /**
-     * Null if the record lands no row, as a heartbeat does not.
+     * Null for a record that lands no row, such as a heartbeat.
      *
      * @throws BadValueException if the record cannot land
      * @throws StateNeededException if it must wait for the target's state

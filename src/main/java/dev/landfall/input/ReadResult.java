@@ -13,7 +13,7 @@ public sealed interface ReadResult {
     record Refused(@Nullable TableName table, String reason) implements ReadResult {}
 
     enum Skipped implements ReadResult {
-        /** The record lands no row by rule, as a heartbeat does not. */
+        /** The record is of a kind that lands no row, such as a heartbeat. */
         LEFT_OUT,
         /** The record needs the target's state. Read it again once {@link StateCache#isCurrent}. */
         DEFERRED

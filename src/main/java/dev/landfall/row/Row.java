@@ -32,7 +32,7 @@ public abstract sealed class Row permits TypedRow, SchemalessRow {
     /** Adds a column of another row. Between a typed and a schemaless row, what has no common type goes as text. */
     public abstract void addFrom(Row other, int column);
 
-    /** Whether the column's value follows a null mark or a tag. Both are 0 for a null. */
+    /** Whether the column's value follows a null flag or a tag. Both are 0 for a null. */
     abstract boolean hasPrefix(int column);
 
     Printer jsonPrinter(int column) {

@@ -42,7 +42,7 @@ public sealed interface RowEncoding permits TypedEncoding, KeyOnlyEncoding, Sche
     ColumnType readType(int index, BinaryReader value);
 
     /**
-     * Writes a value, with a null mark, as one of the given column.
+     * Writes a value, with a null flag, as one of the given column.
      *
      * @return false if the column cannot hold the value exactly; a null was then written
      */

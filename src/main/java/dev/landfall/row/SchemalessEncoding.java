@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param schema the key alone, with no columns
  */
 public record SchemalessEncoding(TableSchema schema) implements RowEncoding {
-    /** The type of one value. {@link #NULL} comes first, so that a tag also serves as a null mark. */
+    /** The type of one value. {@link #NULL} comes first, so that a tag also serves as a null flag. */
     enum Tag {
         NULL(ColumnKind.STRING),
         BOOLEAN(ColumnKind.BOOLEAN),

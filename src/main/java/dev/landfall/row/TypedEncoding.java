@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row as the Avro binary of its schema's columns.
  *
- * @param allNullable whether every column has a null mark, as in a change, where a delete may lack any value
+ * @param allNullable whether every column has a null flag, as in a change, where a delete may lack any value
  * @param infersColumns whether the schema is only this record's own and not its table's, as with a document store
  */
 public record TypedEncoding(TableSchema schema, boolean allNullable, boolean infersColumns) implements RowEncoding {

@@ -28,7 +28,7 @@ public final class SpooledRow implements AutoCloseable {
     static void writeHead(
             int kafkaPartition, long offset, long timestamp, int slot, boolean firstOfRecord, BinaryWriter out) {
         out.writeLong(kafkaPartition);
-        // An update with a before-image has two rows. The second has the complement of its slot.
+        // An update with a before-image has two rows. The second stores ~slot, to show that it continues the record.
         out.writeLong(firstOfRecord ? slot : ~slot);
         out.writeLittleEndianLong(offset);
         out.writeLittleEndianLong(timestamp);

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Sorts the rows of one pass over a batch into groups.
  *
- * <p>Files in order must replay each key in order. So a change never joins a group that is earlier than that of the
+ * <p>A loader reads files in name order, and must see each key's changes in order.
+ * So a change never joins a group that is earlier than that of the
  * previous change from its Kafka partition and source table. Schemas A, B, A make three groups, and not two.
  */
 final class FileGroups {
@@ -74,7 +75,7 @@ final class FileGroups {
                 ? null
                 : new ChangeStream(folder, row.kafkaPartitionIndex(), shape.origin());
         if (shape.isKeyOnly() && !groupOfStream.containsKey(stream)) {
-            // A tombstone's origin comes from stored state, and may be spelt otherwise than that of its row.
+            // A tombstone's origin comes from stored state and may not equal its row's. It follows the last change.
             stream = all;
         }
         FileGroup current = stream == null ? null : groupOfStream.get(stream);

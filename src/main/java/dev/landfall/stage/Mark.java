@@ -6,7 +6,7 @@ import dev.landfall.json.JsonTrees;
 import dev.landfall.table.Timestamps;
 
 /**
- * How far one Kafka partition has landed in one table. Its position, (generation, offset), never falls.
+ * How far one Kafka partition is committed in one table. Its position, (generation, offset), never falls.
  *
  * @param timestamp the Kafka timestamp at the position
  * @param newestTimestamp the highest Kafka timestamp so far, by which a re-created topic is noticed

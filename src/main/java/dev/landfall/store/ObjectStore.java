@@ -63,8 +63,8 @@ public interface ObjectStore extends AutoCloseable {
     boolean createIfAbsent(String key, byte[] content, Attributes attributes);
 
     /**
-     * Replaces a JSON object of state only if it still has {@code version}; null demands that it does not exist. Gives
-     * false on a conflict, perhaps with an earlier try of this very call.
+     * Replaces a JSON object of state only if it still has {@code version}. A null version means that it must not
+     * exist. Gives false on a conflict, perhaps with an earlier try of this very call.
      */
     boolean compareAndSwap(String key, @Nullable String version, byte[] content);
 

@@ -1,6 +1,6 @@
 package dev.landfall.cli.verify;
 
-import dev.landfall.destination.landing.Dfm.DfmSource;
+import dev.landfall.destination.landing.Dfm.DfmOffsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ record CheckedFile(
         String dataKey, long rows, long bytes, @Nullable Lineage lineage, List<TableReport.FileFault> faults) {
 
     /** Where the file's rows came from, and which file came before it. */
-    record Lineage(String batch, @Nullable String previous, List<DfmSource> sources) {}
+    record Lineage(String batch, @Nullable String previous, List<DfmOffsets> sources) {}
 
     String name() {
         return dataKey.substring(dataKey.lastIndexOf('/') + 1);

@@ -2,7 +2,7 @@ package dev.landfall.cli.verify;
 
 import dev.landfall.cli.verify.TableReport.FileFault;
 import dev.landfall.destination.landing.Dfm;
-import dev.landfall.destination.landing.Dfm.DfmSource;
+import dev.landfall.destination.landing.Dfm.DfmOffsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -48,7 +48,7 @@ final class SequenceCheck {
 
     /** The files of one batch may interleave their offsets. Those of different batches may not. */
     static List<FileFault> overlaps(List<CheckedFile> files) {
-        record LandedOffsets(CheckedFile file, String batch, DfmSource offsets) {}
+        record LandedOffsets(CheckedFile file, String batch, DfmOffsets offsets) {}
         List<LandedOffsets> ranges = new ArrayList<>();
         for (CheckedFile file : files) {
             CheckedFile.Lineage lineage = file.lineage();
@@ -60,7 +60,7 @@ final class SequenceCheck {
         Map<String, LandedOffsets> furthestOfStream = new HashMap<>();
         List<FileFault> faults = new ArrayList<>();
         for (LandedOffsets range : ranges) {
-            DfmSource offsets = range.offsets();
+            DfmOffsets offsets = range.offsets();
             LandedOffsets furthest = furthestOfStream.getOrDefault(offsets.stream(), range);
             if (!furthest.batch().equals(range.batch())
                     && offsets.firstOffset() <= furthest.offsets().lastOffset()) {

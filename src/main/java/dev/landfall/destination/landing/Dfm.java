@@ -32,7 +32,7 @@ public record Dfm(JsonNode json) {
     public record DfmColumn(String name, String type, int scale) {}
 
     /** The offsets of one Kafka partition that a file holds. */
-    public record DfmSource(
+    public record DfmOffsets(
             String connector, String topic, long partition, long generation, long firstOffset, long lastOffset) {
         /** Names the sequence of offsets, within which no offset may land twice. */
         public String stream() {
@@ -176,12 +176,12 @@ public record Dfm(JsonNode json) {
         return extensions().path("previous").textValue();
     }
 
-    public List<DfmSource> sources() {
+    public List<DfmOffsets> sources() {
         return extensions().path("sources").valueStream().map(Dfm::source).toList();
     }
 
-    private static DfmSource source(JsonNode json) {
-        return new DfmSource(
+    private static DfmOffsets source(JsonNode json) {
+        return new DfmOffsets(
                 json.path("connector").asText(),
                 json.path("topic").asText(),
                 json.path("partition").asLong(),

@@ -157,12 +157,12 @@ final class DfmWriter {
                 .putNull("previous")
                 .putArray("sources");
         for (RowStatistics.OffsetRange range : file.rows().offsets()) {
-            KafkaPartition source = range.kafkaPartition();
+            KafkaPartition partition = range.kafkaPartition();
             sources.addObject()
                     .put("connector", options.connector())
-                    .put("topic", source.topic())
-                    .put("partition", source.partition())
-                    .put("generation", source.generation())
+                    .put("topic", partition.topic())
+                    .put("partition", partition.partition())
+                    .put("generation", partition.generation())
                     .put("firstOffset", range.firstOffset())
                     .put("lastOffset", range.lastOffset())
                     .put("recordCount", range.rows());

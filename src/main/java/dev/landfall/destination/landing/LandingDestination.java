@@ -3,6 +3,7 @@ package dev.landfall.destination.landing;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.base.Warnings;
 import dev.landfall.commit.Destination;
 import dev.landfall.commit.Ledger;
 import dev.landfall.commit.PendingBatch;
@@ -34,12 +35,13 @@ public final class LandingDestination implements Destination {
 
     private final RetryingStore target;
     private final LandingOptions options;
-    private final LoaderWarnings warnings;
+    private final Warnings warnings = new Warnings();
+    private final MergedSources mergedSources;
 
     public LandingDestination(RetryingStore target, LandingOptions options) {
         this.target = target;
         this.options = options;
-        this.warnings = new LoaderWarnings(options.shardFields());
+        this.mergedSources = new MergedSources(warnings, options.shardFields());
     }
 
     @Override
@@ -66,12 +68,13 @@ public final class LandingDestination implements Destination {
 
     @Override
     public void describe(StagedBatch batch, ObjectNode publishPlan) {
+        new CaseClashes(warnings).check(batch);
         PublishPlan.write(batch, options, target.store().location(), publishPlan);
     }
 
     @Override
     public Reservation reserve(StagedBatch batch, Ledger next) {
-        boolean merged = warnings.check(batch, next);
+        boolean merged = mergedSources.note(batch, next);
         TableVersions versions = new TableVersions(next);
         String extras = Stream.concat(
                         options.kafkaColumns().stream().map(Field::name),

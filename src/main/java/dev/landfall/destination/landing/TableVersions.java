@@ -41,7 +41,8 @@ final class TableVersions {
      * @param versionSeen the highest version that the rows' partitions had before them
      */
     record RowPeriod(String sourceTable, long firstMillis, long lastMillis, int versionSeen) {
-        /** @param merged whether the table has several sources. Flat ones may differ only in their database or shard */
+        /** @param merged whether the table has several sources. Flat ones may differ only by database or shard, so
+         *     their whole path names them */
         static RowPeriod of(WrittenFile file, int versionSeen, boolean merged) {
             RowStatistics.TimeSpan times = file.rows().ownSchemaTimes();
             if (times == null) {
@@ -125,6 +126,8 @@ final class TableVersions {
         // On a tie, the DDL was before the rows if their own partition has already shown its version.
         boolean tie = ddl.firstRowMillis() == rows.lastMillis();
         boolean beforeRows = tie ? ddl.number() <= rows.versionSeen() : ddl.firstRowMillis() < rows.lastMillis();
+        // A DDL after the candidate's start separates it from later rows. One before its start separates it from rows
+        // that are earlier than that DDL, as those of a lagging partition are.
         return candidate.isBefore(ddl) ? beforeRows : !beforeRows && (strictTies || !tie);
     }
 }

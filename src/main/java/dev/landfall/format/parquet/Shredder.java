@@ -16,7 +16,7 @@ final class Shredder {
     private final Shredder[] parts;
     private final @Nullable ColumnChunk chunk;
 
-    /** @param branch whether the value is a union's branch: optional in the file, but with no null mark in the row */
+    /** @param branch whether the value is a union's branch: optional in the file, but with no null flag in the row */
     Shredder(
             ColumnType type, boolean branch, int parentDefinition, int parentRepetition, Iterator<ColumnChunk> chunks) {
         kind = type.kind();

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * DATE                                       Date              DATE
  * TIME                                       MicroTime         TIME_MICROS
  * MySQL DATETIME, to 3 digits                Timestamp         LOCAL_TIMESTAMP_MICROS
- * MySQL DATETIME(6), PostgreSQL timestamp    MicroTimestamp    LOCAL_TIMESTAMP_MICROS
+ * MySQL DATETIME(4+), PostgreSQL timestamp   MicroTimestamp    LOCAL_TIMESTAMP_MICROS
  * SQL Server datetime2(7)                    NanoTimestamp     LOCAL_TIMESTAMP_NANOS
  * MySQL TIMESTAMP, PostgreSQL timestamptz    ZonedTimestamp    TIMESTAMP_MICROS, by {@link TextTimeMappings}
  * </pre>

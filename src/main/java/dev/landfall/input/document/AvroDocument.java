@@ -103,7 +103,7 @@ public final class AvroDocument implements Document {
 
     private int[] locate() {
         BinaryReader in = new BinaryReader().reset(bytes, from, to);
-        // Records count as items too, so the limit is twice that for copying.
+        // Skipping also counts records as items, so it gets twice the limit that copying has.
         Budget items = new Budget(
                 2 * Budget.itemLimit(to - from), count -> "the value claims more items than the message can hold");
         int[] found = new int[type.schemas.length + 1];

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record's key or value, or a part of one, with or without a schema. What is no record has one field, {@link
+ * A record's key or value, or a part of one, with or without a schema. A value that is not a record has one field, {@link
  * #BARE_FIELD}.
  */
 public sealed interface Document permits AvroDocument, SchemalessDocument {

@@ -23,7 +23,7 @@ public record TemporalMappings(TypeOptions types, boolean asText) {
     public static final String NANO_YEARS = "the years 1678 to 2261, which is all that a count of nanoseconds holds";
     public static final String NO_TIME_OF_DAY = "is not a time of day; set types.time=text to land it as it is";
 
-    /** Units, as their number in a second. */
+    /** Each unit is its count per second. */
     public static final long MILLIS = 1000;
 
     public static final long MICROS = ValueText.MICROS_PER_SECOND;

@@ -227,7 +227,7 @@ public final class TypeMapper {
         int start = context.flush().size();
         key.copier().copy(context);
         BinaryWriter out = context.flush();
-        // The key's null mark is checked, and then taken out: in a row a map's keys have none.
+        // The key's null flag is checked, and then taken out: in a row a map's keys have none.
         if (new BinaryReader().reset(out.array(), start, out.size()).readLong() != 1) {
             throw new BadValueException("a map has a null key, which no file format can hold; fix the producer");
         }

@@ -127,7 +127,7 @@ public final class KnownColumns {
     }
 
     /**
-     * Refuses a key that lacks a column of each key that the table has had: it could name several rows.
+     * Refuses a delete whose key covers none of the keys that the table has had: it could name several rows.
      *
      * @throws StateNeededException if only the ledger can tell
      */

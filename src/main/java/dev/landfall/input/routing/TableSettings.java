@@ -134,7 +134,10 @@ public record TableSettings(
                 source.path());
     }
 
-    /** Whether the target's name lacks the source's table or its place, so that other shards may land there too. */
+    /**
+     * Whether the target table's name leaves out the source's table, or all of its schema, database and server. Other shards
+     * may then land there too, as with {@code table.schema=all}.
+     */
     boolean mergesShards(SourceTable source, TableName target) {
         String templates = Objects.requireNonNullElse(schemaTemplate, "${schema}")
                 + Objects.requireNonNullElse(nameTemplate, "${table}");

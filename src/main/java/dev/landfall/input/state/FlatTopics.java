@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A table is the text of {@link SourceTable#stored}. A topic is named as it is after any transform.
  */
 public final class FlatTopics {
-    /** By topic: a table if it last carried flat changes, else empty. The first release knows only this. */
+    /** By topic: a table, or empty if the topic is not flat now. It is the only key that the first release reads. */
     private static final String HINTS = "flatTopics";
 
     private static final String DETAILS = "flatTopicDetails";
@@ -34,7 +34,7 @@ public final class FlatTopics {
     /**
      * A delete that its tombstone may follow.
      *
-     * @param next the offset up to which no other record follows it
+     * @param next no other record lies between the delete and this offset
      * @param key a digest of its key
      */
     record Delete(long offset, long next, long key) {}

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>A tombstone gets a table only from stored state, once all that this task has seen is stored too.
  *   <li>A tombstone whose key names no shard goes to the first table stored for its topic, and only if it was read
- *       before the topic showed a second target.
+ *       before the topic showed a second target table.
  *   <li>If no table is stored, that fact is stored first. The partition's tombstones up to its first row then go to the
  *       table that is named after the topic.
  * </ul>
@@ -49,9 +49,10 @@ public final class TombstoneRouter {
         Carried last = Carried.UNKNOWN;
         long firstRow = Long.MAX_VALUE;
 
-        /** The last tombstone that went to the topic's first table, and the last such one before the present poll. */
+        /** The offset of the last tombstone that went to the topic's first table. */
         long lastSoleTableTombstone = -1;
 
+        /** The same, as it stood when the present poll began. */
         long lastOfEarlierPolls = -1;
 
         /** The last record's offset if that was a delete, else -1. */
@@ -191,7 +192,7 @@ public final class TombstoneRouter {
     }
 
     /**
-     * Whether this task or the stored state has seen the topic carry flat changes last.
+     * Whether the topic's latest records were flat changes, as this task or the stored state saw them.
      *
      * @throws StateNeededException until the stored state is at hand
      */

@@ -50,7 +50,7 @@ final class TopicTables {
         return lacksTable(table) || lacksShard(table);
     }
 
-    /** At most three tables are stored: two show that the topic has several, and one more may show a second target. */
+    /** At most three tables are stored: two show that the topic has several, and one more a second target table. */
     private boolean lacksTable(SourceTable table) {
         return tables.stream().noneMatch(known -> isSame(known, table))
                 && (tables.size() < 2 || (targets.size() < 2 && !targets.contains(target(table))));
@@ -132,7 +132,10 @@ final class TopicTables {
                 like.record());
     }
 
-    /** With no stored shard, the middle of a name may or may not be the database. Null if that changes the target. */
+    /**
+     * With no stored shard to go by, {@code s2} in {@code shop.s2.items} may be a database or a schema. Null if the two
+     * readings give different target tables.
+     */
     private @Nullable SourceTable withNoExample(String[] parts) {
         SourceTable like = first();
         if (parts.length < 2) {
@@ -146,7 +149,7 @@ final class TopicTables {
         return like.db().isEmpty() || !schema.isEmpty() || target(guess).equals(target(rival)) ? guess : null;
     }
 
-    /** Whether any table that the topic might yet show would have the target of the first. */
+    /** Whether every table that the topic might yet show lands in one table, as with a fixed {@code table.name}. */
     boolean hasFixedTarget() {
         SourceTable like = first();
         UnaryOperator<String> other = name -> name.isEmpty() ? "" : name + "?";

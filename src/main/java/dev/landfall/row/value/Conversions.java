@@ -22,7 +22,7 @@ public final class Conversions {
     private Conversions() {}
 
     /**
-     * Reads a value that is not null and writes it, with no null mark.
+     * Reads a value that is not null and writes it, with no null flag.
      *
      * @param bytesAreText whether bytes are the UTF-8 of the value; otherwise their text is hex
      * @return false if the column cannot hold the value; what was written is then of no use

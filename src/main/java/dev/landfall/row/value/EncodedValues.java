@@ -21,7 +21,7 @@ public final class EncodedValues {
         }
     }
 
-    /** Passes over a value whose null mark has been read. */
+    /** Passes over a value whose null flag has been read. */
     public static void skipPresent(ColumnType type, BinaryReader in) {
         switch (type.kind()) {
             case FLOAT -> in.skip(Float.BYTES);

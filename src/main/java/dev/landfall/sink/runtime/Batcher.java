@@ -35,7 +35,7 @@ final class Batcher {
         YOUNG,
         /** Old enough, but its table's previous batch is not published. It could not start sooner if it were sealed. */
         AWAITING_TABLE,
-        /** Old enough and small, and waiting for a thread that is about to be free. */
+        /** Old enough and small. It waits, still open, until few enough other small batches are committing. */
         AWAITING_TURN,
         /** Complete, and waiting for the next poll and for earlier dead letters. */
         SEALED,
@@ -77,7 +77,7 @@ final class Batcher {
 
         boolean tookTurn;
 
-        /** Whether it was sealed as a full file before its table's {@link FileSizer} had measured one. */
+        /** Whether it was sealed on an estimated size, before any file of its table had been measured. */
         boolean sealedByGuess;
 
         HeldBatch(Batch batch, TableBatches table) {

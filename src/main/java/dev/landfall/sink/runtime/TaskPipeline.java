@@ -250,7 +250,7 @@ public final class TaskPipeline {
             KafkaPartition kafkaPartition = state.kafkaPartition(partition.topic(), partition.partition());
             holdBack.accept(kafkaPartition, reader.state().committable(kafkaPartition, offset.offset()));
         });
-        // Holding an offset back may have left a note to store. Once it is stored, that offset can be committed.
+        // The state cache may just have queued a delete to store. Ask for another commit once it is stored.
         progressed |= !state.isSettled();
         return offsets;
     }

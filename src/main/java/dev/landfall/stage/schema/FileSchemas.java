@@ -78,7 +78,7 @@ public final class FileSchemas {
     }
 
     /**
-     * The schema for a delete or a truncate that has one. If its schema is new and only lacks some of the table's
+     * The schema for a delete or a truncate that brings its own. If its schema is new and only lacks some of the table's
      * columns, that is no sign of a DDL, and the row borrows the table's.
      *
      * @param near the schemas of the rows before it, the likeliest first

@@ -7,7 +7,7 @@ import java.util.BitSet;
 /**
  * A spooled row in the columns of its file's schema. It is valid until the next row is fitted.
  *
- * @param columns the schema's columns, and then those from Kafka. In a change, each of the schema's has a null mark
+ * @param columns the schema's columns, and then those from Kafka. In a change, each of the schema's has a null flag
  * @param mask {@link Change#mask} in terms of the schema's columns; empty for a plain record
  * @param ownSchema whether the schema is the one that the record brought, and not an inferred or a borrowed one
  */

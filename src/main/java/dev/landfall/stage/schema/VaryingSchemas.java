@@ -14,14 +14,14 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Tells a change stream in which each record brings its own schema from one whose schema changes only with DDL. If each
- * switch of the first kind counted as a DDL, nearly every record would get a file and a version of its own.
+ * Detects change streams in which each record has a schema of its own, as a flattened document store's do. If each
+ * switch of schema counted as a DDL, nearly every record would get a file and a version.
  */
 final class VaryingSchemas {
-    /** Switches back to an earlier schema, in the table's life. */
+    /** How often a table may return to an earlier schema before its columns are inferred. */
     private static final int MAX_RETURNS = 8;
 
-    /** Switches of any kind, in one batch of one partition. */
+    /** Likewise, how often one partition may switch schemas within one batch. */
     private static final int MAX_SWITCHES = 32;
 
     private record SourceStream(int kafkaPartition, Origin origin) {}

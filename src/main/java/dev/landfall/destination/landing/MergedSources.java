@@ -6,24 +6,24 @@ import dev.landfall.commit.Ledger;
 import dev.landfall.json.JsonTrees;
 import dev.landfall.row.RowShape;
 import dev.landfall.stage.StagedBatch;
-import dev.landfall.stage.WrittenFile;
-import dev.landfall.table.Field;
 import dev.landfall.table.KafkaColumn;
 import dev.landfall.table.Operation;
 import dev.landfall.table.TableName;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 
-/** Warns, once for each table, of files that land as they should but that a loader will get wrong. Thread-safe. */
-final class LoaderWarnings {
+/**
+ * Keeps in the ledger whether a table's changes come from several source tables, and warns once of what a loader would
+ * then get wrong.
+ */
+final class MergedSources {
     /** The ledger's part for the last two source tables whose changes landed, the later one last. */
     private static final String SOURCES = "sources";
 
-    private final Warnings warnings = new Warnings();
+    private final Warnings warnings;
     private final String shardFields;
 
-    LoaderWarnings(String shardFields) {
+    MergedSources(Warnings warnings, String shardFields) {
+        this.warnings = warnings;
         this.shardFields = shardFields;
     }
 
@@ -32,9 +32,8 @@ final class LoaderWarnings {
      *
      * @return whether the table merges several
      */
-    boolean check(StagedBatch batch, Ledger next) {
+    boolean note(StagedBatch batch, Ledger next) {
         TableName table = batch.table();
-        batch.files().stream().map(WrittenFile::columns).distinct().forEach(columns -> checkCase(table, columns, ""));
         for (RowShape shape : batch.shapes()) {
             if (shape.role() != RowShape.Role.PLAIN && !shape.isKeyOnly()) {
                 noteSource(table, shape, next);
@@ -52,22 +51,6 @@ final class LoaderWarnings {
         return sources.size() > 1;
     }
 
-    private void checkCase(TableName table, List<Field> fields, String parent) {
-        Map<String, String> seen = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        for (Field field : fields) {
-            String path = parent + field.name();
-            String twin = seen.putIfAbsent(field.name(), path);
-            if (twin != null) {
-                warnings.once("Table " + table + " has the columns " + twin + " and " + path
-                        + ". Both land, but most engines ignore case and refuse such"
-                        + " files. Rename one at its source, or with the ReplaceField transform.");
-            }
-            if (field.type().kind().isNested()) {
-                checkCase(table, field.type().parts(), path + ".");
-            }
-        }
-    }
-
     private void noteSource(TableName table, RowShape shape, Ledger next) {
         String source = shape.origin().path();
         JsonNode known = next.ownPart(SOURCES);
@@ -83,7 +66,7 @@ final class LoaderWarnings {
         JsonNode both = JsonTrees.MAPPER.createArrayNode().add(last).add(source);
         next.putOwnPart(SOURCES, both);
         List<String> key = shape.schema().key();
-        if (!key.isEmpty() && key.stream().noneMatch(LoaderWarnings::namesSource)) {
+        if (!key.isEmpty() && key.stream().noneMatch(MergedSources::namesSource)) {
             warnings.once(
                     "key of " + table,
                     () -> merges(table, both) + ", and its key " + key
