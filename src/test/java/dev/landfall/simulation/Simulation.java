@@ -245,6 +245,8 @@ final class Simulation {
                     luck.note("stopped by a foreign file");
                 } else if (message.contains("altered")) {
                     luck.note("stopped by altered offsets");
+                } else if (message.contains("chose different tables")) {
+                    luck.note("stopped by a contested tombstone");
                 } else {
                     throw e;
                 }

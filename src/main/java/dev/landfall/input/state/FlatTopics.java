@@ -28,6 +28,7 @@ public final class FlatTopics {
     private static final String PARTITIONS = "partitions";
     private static final String GENERATION = "generation";
     private static final String ROWLESS_UNTIL = "rowlessUntil";
+    private static final String ROWLESS_THROUGH = "rowlessThrough";
     private static final String SOLE_THROUGH = "soleThrough";
     private static final String LAST_DELETE = "lastDelete";
 
@@ -116,6 +117,24 @@ public final class FlatTopics {
         editNotes(topic, kafkaPartition).put(ROWLESS_UNTIL, offset);
     }
 
+    /** The last tombstone that has gone to that table. {@link #rowlessUntil} never falls to it. */
+    long rowlessThrough(String topic, KafkaPartition kafkaPartition) {
+        return notes(topic, kafkaPartition).path(ROWLESS_THROUGH).asLong(-1);
+    }
+
+    /** Does nothing if a row before that offset has been stored meanwhile. */
+    void raiseRowlessThrough(String topic, KafkaPartition kafkaPartition, long offset) {
+        if (offset > rowlessThrough(topic, kafkaPartition) && offset < rowlessUntil(topic, kafkaPartition)) {
+            editNotes(topic, kafkaPartition).put(ROWLESS_THROUGH, offset);
+        }
+    }
+
+    /** What {@link #rowlessUntil} should be, given a row at this offset. */
+    long rowlessUntilGiven(String topic, KafkaPartition kafkaPartition, long rowOffset) {
+        return Math.min(
+                rowlessUntil(topic, kafkaPartition), Math.max(rowOffset, rowlessThrough(topic, kafkaPartition) + 1));
+    }
+
     /** Tombstones up to this offset were read while the topic had shown only its first table. */
     long soleThrough(String topic, KafkaPartition kafkaPartition) {
         return notes(topic, kafkaPartition).path(SOLE_THROUGH).asLong(-1);
@@ -165,7 +184,7 @@ public final class FlatTopics {
                 editDetails(topic).withObjectProperty(PARTITIONS).withObjectProperty(kafkaPartition.toString());
         if (notes.path(GENERATION).asLong(-1) != kafkaPartition.generation()) {
             notes.put(GENERATION, kafkaPartition.generation())
-                    .remove(List.of(ROWLESS_UNTIL, SOLE_THROUGH, LAST_DELETE));
+                    .remove(List.of(ROWLESS_UNTIL, ROWLESS_THROUGH, SOLE_THROUGH, LAST_DELETE));
         }
         return notes;
     }

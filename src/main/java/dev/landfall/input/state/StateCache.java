@@ -81,7 +81,7 @@ public final class StateCache {
 
     /** Whether all that this task has learned is stored, and all that it asked for is here. */
     public boolean isCurrent() {
-        return !outdated && !requested && edits.isEmpty() && wanted.isEmpty();
+        return !outdated && !requested && edits.isEmpty() && wanted.isEmpty() && !tombstones.isContested();
     }
 
     /**

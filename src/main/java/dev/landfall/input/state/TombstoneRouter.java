@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  *       before the topic showed a second target table.
  *   <li>If no table is stored, that fact is stored first. The partition's tombstones up to its first row then go to the
  *       table that is named after the topic.
+ *   <li>That choice is stored before its batch is handed over. Two tasks can disagree on the first row, if compaction took
+ *       it away between their fetches. The choice that was stored first stands, and a task that has already acted
+ *       on another fails.
  * </ul>
  */
 public final class TombstoneRouter {
@@ -55,6 +59,11 @@ public final class TombstoneRouter {
         /** The same, as it stood when the present poll began. */
         long lastOfEarlierPolls = -1;
 
+        /** The same two, for tombstones that went to the table which is named after the topic. */
+        long lastRowlessTombstone = -1;
+
+        long lastRowlessOfEarlierPolls = -1;
+
         /** The last record's offset if that was a delete, else -1. */
         long deleteOffset = -1;
 
@@ -78,7 +87,10 @@ public final class TombstoneRouter {
     private final Set<String> storedAsNotFlat = new HashSet<>();
 
     private final Set<String> notedKeyOfBytes = new HashSet<>();
-    private boolean pollHadSoleTableTombstone;
+    private boolean pollMadeChoice;
+
+    /** A partition in which another task has stored a row before a tombstone that this one took to precede all rows. */
+    private @Nullable KafkaPartition contested;
 
     /** Spares a run of other records the look-up of their partition: 3% of a worker's profile in parquet-fast. */
     private @Nullable KafkaPartition lastOther;
@@ -100,10 +112,16 @@ public final class TombstoneRouter {
 
     /** Stores the last poll's choices. That waits until now, since a cancelled task can lose a row in its last poll. */
     void pollBegins() {
-        if (pollHadSoleTableTombstone) {
-            pollHadSoleTableTombstone = false;
+        if (contested != null) {
+            throw new ConnectException(
+                    "Another task read " + contested + " at the same time and saw a row that this one did not, so"
+                            + " the two chose different tables for a null value. Restart the task; nothing is lost.");
+        }
+        if (pollMadeChoice) {
+            pollMadeChoice = false;
             histories.forEach((kafkaPartition, history) -> {
                 history.lastOfEarlierPolls = history.lastSoleTableTombstone;
+                history.lastRowlessOfEarlierPolls = history.lastRowlessTombstone;
                 storeNotes(kafkaPartition, history);
             });
         }
@@ -165,6 +183,10 @@ public final class TombstoneRouter {
         return Objects.requireNonNullElse(stored.view().keyBytesAreText(topic), otherwise);
     }
 
+    boolean isContested() {
+        return contested != null;
+    }
+
     void stateChanged() {
         tablesOfTopic.clear();
         histories.forEach(this::storeNotes);
@@ -174,9 +196,16 @@ public final class TombstoneRouter {
     private void storeNotes(KafkaPartition kafkaPartition, PartitionHistory history) {
         String topic = history.topic;
         long firstRow = history.firstRow;
-        if (stored.view().rowlessUntil(topic, kafkaPartition) > firstRow) {
+        long rowless = history.lastRowlessOfEarlierPolls;
+        long until = stored.view().rowlessUntil(topic, kafkaPartition);
+        if (history.lastRowlessTombstone >= until) {
+            contested = kafkaPartition;
+        } else if (rowless > stored.view().rowlessThrough(topic, kafkaPartition)) {
+            stored.edit(state -> state.raiseRowlessThrough(topic, kafkaPartition, rowless));
+        }
+        if (stored.view().rowlessUntilGiven(topic, kafkaPartition, firstRow) < until) {
             stored.edit(state -> state.setRowlessUntil(
-                    topic, kafkaPartition, Math.min(firstRow, state.rowlessUntil(topic, kafkaPartition))));
+                    topic, kafkaPartition, state.rowlessUntilGiven(topic, kafkaPartition, firstRow)));
         }
         long tombstone = history.lastOfEarlierPolls;
         if (tombstone > stored.view().soleThrough(topic, kafkaPartition)
@@ -227,6 +256,8 @@ public final class TombstoneRouter {
         long offset = record.originalKafkaOffset();
         PartitionHistory history = history(topic, kafkaPartition);
         if (offset < stored.view().rowlessUntil(topic, kafkaPartition)) {
+            history.lastRowlessTombstone = Math.max(history.lastRowlessTombstone, offset);
+            pollMadeChoice = true;
             return SourceTable.ofTopic(topic, "");
         }
         TopicTables tables = tablesOf(topic);
@@ -270,7 +301,7 @@ public final class TombstoneRouter {
         }
         PartitionHistory history = history(topic, kafkaPartition);
         history.lastSoleTableTombstone = Math.max(history.lastSoleTableTombstone, offset);
-        pollHadSoleTableTombstone = true;
+        pollMadeChoice = true;
         return tables.first();
     }
 

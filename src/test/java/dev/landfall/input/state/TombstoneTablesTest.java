@@ -5,6 +5,7 @@ import static dev.landfall.sink.Data.schemaless;
 import static dev.landfall.sink.TestSink.TOPIC;
 import static org.apache.kafka.connect.data.SchemaAndValue.NULL;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.landfall.sink.TestSink;
 import java.nio.file.Path;
@@ -226,5 +227,41 @@ class TombstoneTablesTest {
 
         assertThat(deletes(sink)).isEmpty();
         assertThat(sink.deadLetters).singleElement().asString().contains("west.public.sales");
+    }
+
+    /** Two tasks read one partition, and compaction takes its first row away between their fetches. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTombstoneLandsOnceThoughOnlyOneOfTwoTasksSawTheRowBeforeIt(boolean sawRowFirst) {
+        TestSink sawRow = new TestSink(dir, "input=debezium_flat")
+                .putKeyed(fields("id", 0), NULL)
+                .work();
+        TestSink missedRow = new TestSink(dir, "input=debezium_flat")
+                .putKeyed(fields("id", 0), NULL)
+                .work();
+        Runnable readWithRow = () -> sawRow.putKeyed(fields("id", 1), fields("id", 1, "__table", "pets"))
+                .putKeyed(fields("id", 2), NULL)
+                .work()
+                .flush();
+        Runnable readWithoutRow =
+                () -> missedRow.seek(2).putKeyed(fields("id", 2), NULL).work().flush();
+
+        if (sawRowFirst) {
+            readWithRow.run();
+            assertThatThrownBy(readWithoutRow::run).hasMessageContainingAll("orders-0", "Restart the task");
+            new TestSink(dir, "input=debezium_flat")
+                    .seek(2)
+                    .putKeyed(fields("id", 2), NULL)
+                    .work()
+                    .flush();
+        } else {
+            readWithoutRow.run();
+            readWithRow.run();
+        }
+
+        assertThat(sawRow.show("pets__ct", "change_oper", "id"))
+                .isEqualTo(sawRowFirst ? List.of("U 1", "D 2") : List.of("U 1"));
+        assertThat(sawRow.show("orders__ct", "change_oper", "id"))
+                .isEqualTo(sawRowFirst ? List.of("D 0") : List.of("D 0", "D 2"));
     }
 }
