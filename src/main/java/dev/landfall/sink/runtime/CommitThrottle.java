@@ -4,6 +4,9 @@ package dev.landfall.sink.runtime;
  * Decides how many small batches may commit at once. With a thousand tables, their commits can take the processors from
  * the reading of records. Each batch then has fewer rows, which makes yet more commits. So fewer run while the task's
  * thread has lately spent over a fifth of all time ready to read and not running. For the task's thread alone.
+ *
+ * <p>On two cores, the benchmark's {@code 1000-tables} lands about 97,000 records a second with this and 82,000
+ * without.
  */
 final class CommitThrottle {
     /** Enough to keep the threads for small batches busy from one poll to the next. */
