@@ -14,7 +14,7 @@ public record Cli(int exitCode, String out, String err) {
         return run(new byte[0], false, arguments);
     }
 
-    static Cli run(byte[] input, boolean terminal, Object[] arguments) {
+    public static Cli run(byte[] input, boolean terminal, Object[] arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         String[] words = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
