@@ -94,14 +94,14 @@ public final class ConnectorState {
 
     private static StateFile readChecked(RetryingStore target, String connector) {
         StateFile state = StateFile.read(target, key(connector), FORMAT);
-        state.check(() -> {
+        return state.parse(() -> {
             if (state.version() != null) {
                 JsonTrees.number(state.json(), ALL);
             }
             for (JsonNode raises : state.json().path(PARTITIONS)) {
                 raises.fieldNames().forEachRemaining(partition -> JsonTrees.number(raises, partition));
             }
+            return state;
         });
-        return state;
     }
 }

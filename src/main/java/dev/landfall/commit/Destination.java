@@ -19,7 +19,7 @@ import java.util.Map;
  *   <li><b>Plan.</b> {@link #plan} says which files to write, and {@link #describe} notes what publishing them will
  *       need.
  *   <li><b>Reserve.</b> {@link #reserve} runs inside the ledger's swap, and takes what must be unique, such as names.
- *   <li><b>Publish.</b> {@link #publish} makes the files visible, and may be repeated by any task.
+ *   <li><b>Publish.</b> {@link #publication} makes the files visible, and may be repeated by any task.
  * </ol>
  *
  * <p>The other two methods answer the protocol's questions: {@link #history} and {@link #publishesInCommitOrder}. A
@@ -49,7 +49,7 @@ public interface Destination {
 
     /**
      * Fills the batch's publish plan, which is stored beside its files. With the {@link Reservation}, it must hold all
-     * that {@link #publish} needs: the task that publishes may belong to a connector with other settings.
+     * that {@link #publication} needs: the task that publishes may belong to a connector with other settings.
      */
     void describe(StagedBatch batch, ObjectNode publishPlan);
 
@@ -60,12 +60,13 @@ public interface Destination {
     Reservation reserve(StagedBatch batch, Ledger next);
 
     /**
-     * Makes a committed batch visible, and deletes its staged files. Several tasks may run this at once, and again after a
-     * crash at any point, always with the same result. It must not rely on a published file, which a loader may remove.
+     * Reads the plan, without calling the store, and gives the work that makes a committed batch visible and deletes its
+     * staged files. Several tasks may run that work at once, and again after a crash at any point, always with the same
+     * result. It must not rely on a published file, which a loader may remove.
      *
-     * @throws IllegalArgumentException with the reason, before any write, if the plan is damaged
+     * @throws IllegalArgumentException with the reason, if the plan is damaged
      */
-    void publish(PendingBatch batch, ObjectNode publishPlan);
+    Runnable publication(PendingBatch batch, ObjectNode publishPlan);
 
     /** Whether a table's batches must appear in the order of their commits. If not, a task publishes its own first. */
     boolean publishesInCommitOrder();

@@ -64,13 +64,11 @@ public final class Ledger {
             file.json().putArray(PENDING);
             file.json().putArray("versions");
         }
-        Ledger ledger = new Ledger(file);
-        file.check(() -> ledger.check(destination));
-        return ledger;
+        return file.parse(() -> new Ledger(file).checked(destination));
     }
 
     /** Reads every part once, so that damage is never taken for a table in which nothing has landed. */
-    private void check(Destination destination) {
+    private Ledger checked(Destination destination) {
         JsonTrees.number(json, StateFile.REVISION);
         JsonTrees.number(json, EPOCH);
         require(MARKS, JsonNodeType.OBJECT)
@@ -78,6 +76,7 @@ public final class Ledger {
         require(PENDING, JsonNodeType.ARRAY).forEach(PendingBatch::fromJson);
         inferred();
         destination.history(this);
+        return this;
     }
 
     private JsonNode require(String key, JsonNodeType type) {

@@ -51,7 +51,8 @@ record Publisher(RetryingStore target, Destination destination) {
     void publish(PendingBatch batch) {
         StateFile plan = StateFile.read(target, batch.path() + PLAN_NAME, FORMAT);
         if (plan.version() != null) {
-            plan.check(() -> destination.publish(batch, plan.json()));
+            Runnable publication = plan.parse(() -> destination.publication(batch, plan.json()));
+            publication.run();
             target.delete(plan.key());
         }
     }

@@ -6,6 +6,7 @@ import dev.landfall.json.JsonTrees;
 import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.store.StoreException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,10 +33,10 @@ record StateFile(
         return new StateFile(target, key, json.deepCopy(), version);
     }
 
-    /** Runs checks that throw {@link IllegalArgumentException}, and reports that as damage to the file. */
-    void check(Runnable checks) {
+    /** Reports an {@link IllegalArgumentException} as damage to the file, so the parser must not call the store. */
+    <T> T parse(Supplier<T> parser) {
         try {
-            checks.run();
+            return parser.get();
         } catch (IllegalArgumentException e) {
             throw DocumentFormat.damagedState(target.pathOf(key), e.getMessage(), e);
         }

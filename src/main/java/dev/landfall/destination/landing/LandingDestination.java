@@ -128,10 +128,14 @@ public final class LandingDestination implements Destination {
         return highest.get();
     }
 
-    /** A staged file that is gone has been copied, since nothing else deletes it while its batch is pending. */
     @Override
-    public void publish(PendingBatch batch, ObjectNode publishPlan) {
+    public Runnable publication(PendingBatch batch, ObjectNode publishPlan) {
         PublishPlan plan = new PublishPlan(publishPlan, batch);
+        return () -> publish(plan);
+    }
+
+    /** A staged file that is gone has been copied, since nothing else deletes it while its batch is pending. */
+    private void publish(PublishPlan plan) {
         for (PublishPlan.PlannedFile file : plan.files()) {
             target.copyOnce(file.stagedKey(), file.dataKey(), file.sha256(), plan.dataAttributes());
             target.delete(file.stagedKey());

@@ -267,6 +267,37 @@ class DeliveryTest {
     }
 
     @Test
+    void aDamagedPublishPlanIsRefusedBeforeAnyFileIsPublished() throws IOException {
+        TestSink crashed = putPlaced(new TestSink(dir, crashAt("copyIfAbsent")), 0, 3);
+        assertThatThrownBy(crashed::flush).hasRootCauseMessage("crash");
+        Path plan = dir.resolve(crashed.staged().stream()
+                .filter(key -> key.endsWith("/manifest"))
+                .findFirst()
+                .orElseThrow());
+        String whole = Files.readString(plan);
+        Files.writeString(plan, whole.replace("\"suffix\"", "\"suffiks\""));
+
+        assertThatThrownBy(() -> putPlaced(new TestSink(dir), 0, 3).flush())
+                .hasMessageContainingAll(plan + " is damaged", "suffix");
+        assertThat(crashed.dataFiles(TOPIC)).isEmpty();
+        Files.writeString(plan, whole);
+        assertLandedOnce(putPlaced(new TestSink(dir), 0, 3).flush(), 3);
+    }
+
+    @Test
+    void aStoresFaultDuringPublicationIsNotBlamedOnThePlan() {
+        TestSink sink = new TestSink(dir, before(call -> {
+            if (call.equals("copyIfAbsent")) {
+                throw new IllegalArgumentException("the store's own fault");
+            }
+        }));
+
+        assertThatThrownBy(putPlaced(sink, 0, 3)::flush)
+                .hasRootCauseMessage("the store's own fault")
+                .hasMessageNotContaining("damaged");
+    }
+
+    @Test
     void unknownKeysOfALedgerSurviveARewrite() throws IOException {
         TestSink sink = putPlaced(new TestSink(dir), 0, 3).flush();
         List<String> places = List.of("", "/marks/lake/orders/0", "/versions/0", "/names/landingData");
