@@ -13,14 +13,14 @@ public final class Warnings {
     /** Names come from data, so there may be any number of subjects. Later ones are not logged. */
     private static final int MAX_SUBJECTS = 10_000;
 
-    private final Set<String> subjects = ConcurrentHashMap.newKeySet();
+    private final Set<Object> subjects = ConcurrentHashMap.newKeySet();
 
     public void once(String message) {
         once(message, () -> message);
     }
 
-    /** Logs the message unless one about this subject was logged. */
-    public void once(String subject, Supplier<String> message) {
+    /** Logs the message unless one about an equal subject was logged. */
+    public void once(Object subject, Supplier<String> message) {
         if (subjects.size() < MAX_SUBJECTS && subjects.add(subject)) {
             LOG.warn(message.get());
         }

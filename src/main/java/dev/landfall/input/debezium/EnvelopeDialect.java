@@ -15,6 +15,7 @@ import dev.landfall.input.routing.TableRoute;
 import dev.landfall.row.Row;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.Operation;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -140,7 +141,8 @@ final class EnvelopeDialect implements Dialect {
         if (key.bare() && !route.isKeyConfigured()) {
             tools.warnings()
                     .once(
-                            "Table " + route.target().folder()
+                            List.of("bare key", route.target()),
+                            () -> "Table " + route.target().folder()
                                     + " lands with no primary key, since its records' keys arrive as plain"
                                     + " text or bytes. Set key.converter to the one that Debezium writes with, or set table.primary.key.");
         }

@@ -1,5 +1,6 @@
 package dev.landfall.input.document;
 
+import dev.landfall.avro.AvroTypes;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -33,7 +34,7 @@ public final class RecordType {
         this.isScalar = isScalar;
         isRecord = isRecord(schema, isScalar);
         name = SchemaProperties.name(schema);
-        simpleName = name.substring(name.lastIndexOf('.') + 1);
+        simpleName = AvroTypes.simpleName(name);
         names = isRecord
                 ? schema.getFields().stream().map(SchemaProperties::fieldName).toList()
                 : List.of(Document.BARE_FIELD);
@@ -56,9 +57,8 @@ public final class RecordType {
     /** The type of a field's value. Null if that is no record. */
     @Nullable
     RecordType child(Schema schema) {
-        return isRecord(schema, isScalar)
-                ? children.computeIfAbsent(schema, record -> new RecordType(record, isScalar))
-                : null;
+        return children.computeIfAbsent(
+                schema, each -> isRecord(each, isScalar) ? new RecordType(each, isScalar) : null);
     }
 
     /** The record that a field holds when it is not null, if it holds one. */

@@ -30,6 +30,7 @@ public final class TableRoute {
     private final Origin origin;
     private final KnownColumns knownColumns;
     private final boolean keyConfigured;
+    private final boolean mergesShards;
     private final List<String> primaryKey;
     private final List<String> rowKey;
 
@@ -51,6 +52,7 @@ public final class TableRoute {
         knownColumns = known.apply(target);
         List<String> configured = options.tables().primaryKey(key.source(), target);
         keyConfigured = configured != null;
+        mergesShards = options.tables().mergesShards(key.source(), target);
         shardColumn = key.style() == RouteKey.Style.PLAIN ? null : shardColumn(configured);
         primaryKey = configured != null ? configured : keyOfRecord();
         rowKey = primaryKey.stream()
@@ -67,7 +69,7 @@ public final class TableRoute {
 
     private @Nullable String shardColumn(@Nullable List<String> configuredKey) {
         String configured = options.conventions().shardField(configuredKey);
-        return configured == null && !key.source().shard().isEmpty() && mergesShards()
+        return configured == null && !key.source().shard().isEmpty() && mergesShards
                 ? options.conventions().shardField(key.recordKey().names())
                 : configured;
     }
@@ -112,7 +114,7 @@ public final class TableRoute {
 
     /** Whether other shards of the source table could land in the same target. */
     public boolean mergesShards() {
-        return options.tables().mergesShards(key.source(), target);
+        return mergesShards;
     }
 
     public KnownColumns knownColumns() {
