@@ -58,7 +58,7 @@ public record Frame(int id, @Nullable UUID guid, int length) {
         }
         BinaryWriter plain = new BinaryWriter(message.length + 10);
         plain.writeBytes(message, from, message.length - from);
-        return new BinaryReader().reset(plain.array(), 0, plain.size());
+        return plain.reader();
     }
 
     public static void requireEnd(BinaryReader body) {

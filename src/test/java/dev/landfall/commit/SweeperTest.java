@@ -7,7 +7,6 @@ import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.store.MemoryStore;
 import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
-import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -33,7 +32,7 @@ class SweeperTest {
             return 0;
         }
     };
-    private final RetryingStore target = new RetryingStore(store, new Retrier(clock, 0), clock);
+    private final RetryingStore target = RetryingStore.of(store, clock, 0);
     private final Destination destination = new SinkConfig(Map.of("target.url", "/lake")).destination(target);
     private final Sweeper sweeper = new Sweeper(target, destination, AGE);
 

@@ -5,7 +5,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -74,7 +73,7 @@ final class Promises {
     private void dfmAppeared(String key, String dfm) {
         String data = firstContent.get(key.replace("/_", "/").replace(".dfm", ".csv"));
         require(data != null, "3: a .dfm came before its data", key);
-        String sha256 = HexFormat.of().formatHex(Digests.sha256().digest(data.getBytes(StandardCharsets.UTF_8)));
+        String sha256 = Digests.sha256Hex(data.getBytes(StandardCharsets.UTF_8));
         List<String> rows = rows(data);
         require(
                 dfm.contains(sha256) && dfm.contains("\"recordCount\": " + rows.size() + ","),

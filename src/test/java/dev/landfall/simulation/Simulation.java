@@ -9,7 +9,6 @@ import dev.landfall.sink.runtime.Environment;
 import dev.landfall.sink.runtime.TaskMetrics;
 import dev.landfall.sink.runtime.TaskPipeline;
 import dev.landfall.store.ObjectStore;
-import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -167,7 +166,7 @@ final class Simulation {
             committed[partition] = eraStarts[partition];
             eras[partition]++;
             ConnectorState.raise(
-                    new RetryingStore(store.objects, new Retrier(task, 0), task),
+                    RetryingStore.of(store.objects, task, 0),
                     config.connector(),
                     Map.of(SimulatedTopic.NAME, List.of(partition)));
         }

@@ -36,6 +36,11 @@ public final class BinaryWriter {
         return size;
     }
 
+    /** A new reader of what has been written, valid until the next write. */
+    public BinaryReader reader() {
+        return new BinaryReader().reset(bytes, 0, size);
+    }
+
     /** Forgets all but the first {@code newSize} bytes. */
     public void truncate(int newSize) {
         size = newSize;
@@ -74,7 +79,6 @@ public final class BinaryWriter {
         if (length <= SHORT_BYTES && from <= source.length - SHORT_BYTES && at <= bytes.length - SHORT_BYTES) {
             // Two 8-byte moves are cheaper than arraycopy for a short value. The excess bytes that they copy lie beyond
             // size, where the next write replaces them.
-            // end.
             long first = (long) LONGS.get(source, from);
             long second = (long) LONGS.get(source, from + Long.BYTES);
             LONGS.set(bytes, at, first);

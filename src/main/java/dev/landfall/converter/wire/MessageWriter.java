@@ -150,7 +150,7 @@ public final class MessageWriter {
         return new WritePlan(chosen, (value, out) -> {
             BinaryWriter own = new BinaryWriter(sizeGuess);
             payload.encoder().write(value, own);
-            transcoder.copy(new BinaryReader().reset(own.array(), 0, own.size()), out);
+            transcoder.copy(own.reader(), out);
         });
     }
 

@@ -15,6 +15,8 @@ public enum HeaderColumn {
     TRANSACTION_ID(ColumnType.sized(ColumnKind.STRING, 32).orNull()),
     TIMESTAMP(ColumnType.of(ColumnKind.TIMESTAMP_MICROS).orNull());
 
+    public static final String PREFIX = "header__";
+
     private final ColumnType type;
 
     HeaderColumn(ColumnType type) {
@@ -22,6 +24,6 @@ public enum HeaderColumn {
     }
 
     public Field field() {
-        return new Field("header__" + name().toLowerCase(Locale.ROOT), type);
+        return new Field(PREFIX + name().toLowerCase(Locale.ROOT), type);
     }
 }

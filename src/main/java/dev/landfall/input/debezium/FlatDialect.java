@@ -149,8 +149,7 @@ final class FlatDialect implements Dialect {
         ColumnType type = row.field(column).type();
         BinaryWriter converted = new BinaryWriter(32);
         return (Conversions.convert(key.field(keyColumn).type(), keyValue, type, true, converted)
-                        && text.equals(ValueText.string(
-                                type, new BinaryReader().reset(converted.array(), 0, converted.size()))))
+                        && text.equals(ValueText.string(type, converted.reader())))
                 || text.equals(key.text(keyColumn));
     }
 

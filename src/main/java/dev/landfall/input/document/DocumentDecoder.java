@@ -8,8 +8,8 @@ import dev.landfall.base.BadValueException;
 import dev.landfall.base.Caches;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.base.bytes.Bytes;
 import dev.landfall.json.JsonReader;
-import dev.landfall.row.value.SchemalessValues;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class DocumentDecoder {
         }
         Schema schema = declared == null && value instanceof Struct struct ? struct.schema() : declared;
         if (parseJson && (schema == null || schema.name() == null || schema.type() == Schema.Type.STRING)) {
-            byte[] bytes = SchemalessValues.bytes(value);
+            byte[] bytes = Bytes.of(value);
             if (bytes != null || value instanceof String) {
                 Object parsed = bytes != null ? JsonReader.parseRecord(bytes) : JsonReader.parseRecord((String) value);
                 return parsed == null ? null : SchemalessDocument.of(parsed);
@@ -92,7 +92,7 @@ public final class DocumentDecoder {
             decoding.writer().write(value, scratch);
             return document(decoding.root(), scratch.array(), scratch.size());
         }
-        byte[] body = SchemalessValues.bytes(value);
+        byte[] body = Bytes.of(value);
         if (body == null) {
             throw new BadValueException("a transform changed undecoded Avro; transforms that read the value need"
                     + " payload.format=struct in the converter");

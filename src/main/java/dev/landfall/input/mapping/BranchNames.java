@@ -1,5 +1,6 @@
 package dev.landfall.input.mapping;
 
+import dev.landfall.avro.AvroTypes;
 import dev.landfall.input.document.SchemaProperties;
 import dev.landfall.table.ColumnType;
 import java.util.ArrayList;
@@ -19,9 +20,7 @@ final class BranchNames {
     /** Names that differ in more than case. Where they would not, each gets its namespace, and then its position. */
     static List<String> of(List<Schema> branches) {
         List<String> full = branches.stream().map(BranchNames::fullName).toList();
-        List<String> simple = full.stream()
-                .map(name -> name.substring(name.lastIndexOf('.') + 1))
-                .toList();
+        List<String> simple = full.stream().map(AvroTypes::simpleName).toList();
         Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         taken.add(ColumnType.FIRST_POSITIONAL_MEMBER);
         List<String> names = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.landfall.input.routing;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Digests;
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.base.bytes.Bytes;
 import dev.landfall.input.document.AvroDocument;
 import dev.landfall.input.document.Document;
 import dev.landfall.input.document.DocumentDecoder;
@@ -17,7 +18,6 @@ import dev.landfall.json.JsonReader;
 import dev.landfall.row.Row;
 import dev.landfall.row.SchemalessRow;
 import dev.landfall.row.value.JsonPrinter;
-import dev.landfall.row.value.SchemalessValues;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -67,7 +67,7 @@ public final class RecordKeys {
     }
 
     private static @Nullable Object parseOrNull(Object key) {
-        byte[] bytes = SchemalessValues.bytes(key);
+        byte[] bytes = Bytes.of(key);
         try {
             if (bytes != null) {
                 return bytes.length > 0 && bytes[0] == '{' ? JsonReader.parseRecord(bytes) : null;

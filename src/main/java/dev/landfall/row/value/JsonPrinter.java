@@ -70,7 +70,7 @@ public final class JsonPrinter {
             String text = SchemalessValues.text(value);
             BinaryWriter checked = new BinaryWriter(text.length() + 16);
             checked.writeString(text);
-            string(new BinaryReader().reset(checked.array(), 0, checked.size()), out);
+            string(checked.reader(), out);
         }
     }
 

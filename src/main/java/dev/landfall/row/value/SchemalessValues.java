@@ -2,10 +2,10 @@ package dev.landfall.row.value;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.landfall.base.BadValueException;
+import dev.landfall.base.bytes.Bytes;
 import dev.landfall.json.JsonReader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.Date;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -53,20 +53,11 @@ public final class SchemalessValues {
         if (value instanceof Date date) {
             return date.toInstant().toString();
         }
-        byte[] bytes = bytes(value);
+        byte[] bytes = Bytes.of(value);
         if (bytes == null) {
             throw new BadValueException("a value with no schema is a "
                     + value.getClass().getName() + ", which Connect does not allow; fix the converter or transform");
         }
         return HEX.formatHex(bytes);
-    }
-
-    public static byte @Nullable [] bytes(Object value) {
-        if (value instanceof ByteBuffer buffer) {
-            byte[] bytes = new byte[buffer.remaining()];
-            buffer.duplicate().get(bytes);
-            return bytes;
-        }
-        return value instanceof byte[] bytes ? bytes : null;
     }
 }

@@ -199,12 +199,12 @@ public final class SinkConfig extends AbstractConfig {
     }
 
     private List<HeaderColumn> headerColumns() {
-        return SettingParsers.subset(HeaderColumn.class, "header__", getList(SettingNames.HEADER_COLUMNS));
+        return SettingParsers.subset(HeaderColumn.class, HeaderColumn.PREFIX, getList(SettingNames.HEADER_COLUMNS));
     }
 
     List<KafkaColumn> kafkaColumns() {
-        Set<KafkaColumn> columns =
-                new TreeSet<>(SettingParsers.subset(KafkaColumn.class, "kafka__", getList(SettingNames.KAFKA_COLUMNS)));
+        Set<KafkaColumn> columns = new TreeSet<>(
+                SettingParsers.subset(KafkaColumn.class, KafkaColumn.PREFIX, getList(SettingNames.KAFKA_COLUMNS)));
         if (tables().isInPrimaryKey(KafkaColumn.TOPIC_NAME)) {
             columns.add(KafkaColumn.TOPIC);
         }

@@ -118,7 +118,7 @@ public final class SinkDefinition {
                         "The key's columns, for all tables (`id`) or for each (`sales.orders=id+line,...`). Unless set, the"
                                 + " fields of the record's key. It may name `kafka__topic`, which then lands.");
         list(SettingNames.KAFKA_COLUMNS, "")
-                .check(names -> SettingParsers.subset(KafkaColumn.class, "kafka__", names))
+                .check(names -> SettingParsers.subset(KafkaColumn.class, KafkaColumn.PREFIX, names))
                 .doc(
                         "Any of `key,topic,partition,offset,timestamp,headers`, landed as `kafka__<name>` after the table's"
                                 + " own columns. For `headers`, set Connect's `header.converter` too.");
@@ -140,7 +140,7 @@ public final class SinkDefinition {
         settings.group("Change streams");
         flag(SettingNames.BEFORE_IMAGE, false).doc("Land a `B` row before each update that has a before-image.");
         list(SettingNames.HEADER_COLUMNS, String.join(",", SettingParsers.choices(HeaderColumn.class)))
-                .check(names -> SettingParsers.subset(HeaderColumn.class, "header__", names))
+                .check(names -> SettingParsers.subset(HeaderColumn.class, HeaderColumn.PREFIX, names))
                 .doc("The `header__` columns that a change file begins with. Their order is fixed.");
         choice(SettingNames.UNAVAILABLE_VALUE, SinkConfig.UnavailableValue.class, "keep")
                 .importance(LOW)
