@@ -35,6 +35,7 @@ class ArchitectureTest {
             base:
             base.bytes:
             json:
+            work:
             http: json
             store:
             store.local: store
@@ -63,14 +64,14 @@ class ArchitectureTest {
             input.state: input.document input.routing table
             input: input.document input.mapping input.partition input.routing input.state row row.value spool table
             input.debezium: input input.document input.mapping input.routing input.state avro row row.value table
-            stage.schema: row spool table
-            stage: stage.schema format json row spool store table
-            commit: stage stage.schema json row spool store table
+            stage.schema: row row.value spool table
+            stage: stage.schema format json row spool store table work
+            commit: stage stage.schema json row spool store table work
             destination.landing: commit stage stage.schema format json row row.value spool store table
             sink.config: commit destination.landing format format.parquet input input.debezium input.mapping \
                 input.partition input.routing spool stage store store.s3 table
-            sink.runtime: sink.config commit format input input.state spool stage store table
-            sink: sink.config sink.runtime commit store store.s3
+            sink.runtime: sink.config commit format input input.state spool stage store table work
+            sink: sink.config sink.runtime commit store store.s3 work
             cli.verify: destination.landing format store
             cli: cli.verify avro avro.json converter json registry registry.catalog registry.loader store
             """.lines()

@@ -71,10 +71,8 @@ public class FormatBenchmark {
             return;
         }
         var columns = batch.slots().get(0).shape().schema().columns();
-        try (FileFormat.Writer writer = PipelineBenchmark.config(with)
-                        .staging()
-                        .format()
-                        .open(columns, OutputStream.nullOutputStream());
+        FileFormat format = PipelineBenchmark.config(with).staging().format();
+        try (FileFormat.Writer writer = format.open(columns, OutputStream.nullOutputStream(), format.bufferBytes());
                 SpooledRow row = new SpooledRow(batch)) {
             while (row.next()) {
                 writer.write(row.columns());

@@ -20,6 +20,9 @@ import dev.landfall.store.RetryingStore;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
 import dev.landfall.testing.Sandbox;
+import dev.landfall.work.NoHelpers;
+import dev.landfall.work.TaskMemory;
+import dev.landfall.work.WorkerMemory;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -105,7 +108,11 @@ public class PipelineBenchmark {
         var basis = new StagingBasis(
                 "staging/", List.of(Mark.start(0)), new SchemaHistory(List.of(), 0), InferredSchema.NOTHING);
         StageOptions options = config.staging();
-        batches.forEach(batch -> Stager.stage(target, options, destination.plan(batch.table()), batch, basis));
+        try (TaskMemory task = WorkerMemory.SHARED.join(null);
+                TaskMemory.Lease memory = task.newLease(STILL)) {
+            batches.forEach(batch -> new Stager(target, options, destination.plan(batch.table()), batch, basis)
+                    .stage(new NoHelpers(), memory));
+        }
     }
 
     private Collection<Batch> read() {

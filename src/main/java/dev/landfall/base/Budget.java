@@ -22,9 +22,15 @@ public final class Budget {
 
     /** The estimated bytes of heap that converting a message may take. */
     public static Budget ofHeap(long messageBytes) {
-        return new Budget(
-                BASE_HEAP_BYTES + HEAP_BYTES_PER_MESSAGE_BYTE * messageBytes,
-                amount -> "the message expands to more than 16 MiB plus 32 times its own size");
+        long forItsSize = BASE_HEAP_BYTES + HEAP_BYTES_PER_MESSAGE_BYTE * messageBytes;
+        // The message's text and bytes are not counted as they are read, and Java may need two bytes for each.
+        long inThisHeap = Limits.RECORD_HEAP_BYTES - 2 * messageBytes;
+        return forItsSize <= inThisHeap
+                ? new Budget(forItsSize, amount -> "the message expands to more than 16 MiB plus 32 times its own size")
+                : new Budget(
+                        inThisHeap,
+                        amount -> "the message expands to more than " + (Limits.RECORD_HEAP_BYTES >> 20)
+                                + " MiB, which is " + Limits.tooMuchForHeap());
     }
 
     /** The items that a message may hold: one for each byte, and a million that take no bytes, such as nulls. */

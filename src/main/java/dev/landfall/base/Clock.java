@@ -14,8 +14,12 @@ public interface Clock {
 
     long nowMillis();
 
-    /** @throws Stopped as soon as the task stops, so {@code sleep(0)} is a check for that */
+    /** @throws Stopped as soon as the task stops */
     void sleep(long millis);
+
+    default void throwIfStopped() {
+        sleep(0);
+    }
 
     long randomLong();
 }

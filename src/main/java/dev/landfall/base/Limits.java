@@ -17,7 +17,34 @@ public final class Limits {
     /** The digits of a decimal. Converting one to or from text takes quadratic time. */
     public static final int DECIMAL_DIGITS = 150_000;
 
+    /** The most that this JVM's heap can grow to. */
+    public static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+
+    private static final int MOST_ROW_BYTES = 64 << 20;
+
+    /** The rows made from one record. Connect and the sink together hold up to seven copies of a record. */
+    public static final int ROW_BYTES = (int) Math.min(MOST_ROW_BYTES, HEAP_BYTES / 14);
+
+    /** One record as Avro or JSON, with the parts that do not land. */
+    public static final int RECORD_BYTES = (int) Math.min(1 << 30, HEAP_BYTES / 10);
+
+    /** The objects that one record becomes while it is read or written, by an estimate. */
+    public static final long RECORD_HEAP_BYTES = HEAP_BYTES / 3;
+
     private Limits() {}
+
+    /** The refusal of a record that passes {@link #ROW_BYTES} or {@link #RECORD_BYTES}. */
+    public static BadValueException tooLarge(int limit) {
+        return new BadValueException(
+                limit == MOST_ROW_BYTES
+                        ? "the record's rows take more than 64 MiB, which is the limit"
+                        : "the record takes more than " + (limit >> 20) + " MiB, which is " + tooMuchForHeap());
+    }
+
+    /** Completes a refusal. */
+    public static String tooMuchForHeap() {
+        return "too much for this worker's heap of " + (HEAP_BYTES >> 20) + " MiB; raise -Xmx, or send smaller records";
+    }
 
     /** Gives the depth of what a container at {@code depth} holds. */
     public static int deeperValue(int depth) {

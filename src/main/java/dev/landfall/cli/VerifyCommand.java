@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Checks a landing against its .dfm files.",
             "Each data file's presence, size, SHA-256, row count and columns; data files with no .dfm; gaps between"
-                    + " files; and offsets that landed twice. The oldest files being gone is no fault."
+                    + " files; offsets that landed twice; and tables that mix layouts. The oldest files being gone is no fault."
         })
 final class VerifyCommand extends Subcommand {
 

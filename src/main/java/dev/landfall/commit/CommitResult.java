@@ -1,6 +1,6 @@
 package dev.landfall.commit;
 
-import dev.landfall.stage.RecordCounts;
+import dev.landfall.stage.StagedBatch;
 
 /**
  * What became of a batch.
@@ -8,4 +8,5 @@ import dev.landfall.stage.RecordCounts;
  * @param spooledBytes the share of {@link Batch#byteCount} that went into the files
  * @param lostRaces how often the ledger's swap had to be tried again
  */
-public record CommitResult(RecordCounts records, int files, long storedBytes, long spooledBytes, int lostRaces) {}
+public record CommitResult(
+        StagedBatch.RecordCounts records, int files, long storedBytes, long spooledBytes, int lostRaces) {}

@@ -13,6 +13,8 @@ import dev.landfall.store.RetryingStore;
 import dev.landfall.store.StoreException;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
+import dev.landfall.work.Resources;
+import dev.landfall.work.TaskMemory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,6 +46,7 @@ public final class Committer {
 
     private final RetryingStore target;
     private final Destination destination;
+    private final Resources resources;
     private final Publisher publisher;
     private final StageOptions options;
     private final String connector;
@@ -52,10 +56,16 @@ public final class Committer {
     private final Set<String> seenPublished = new HashSet<>();
 
     public Committer(
-            RetryingStore target, Destination destination, StageOptions options, String connector, TableName table) {
+            RetryingStore target,
+            Destination destination,
+            Resources resources,
+            StageOptions options,
+            String connector,
+            TableName table) {
+        this.resources = resources;
         this.target = target;
         this.destination = destination;
-        this.publisher = new Publisher(target, destination);
+        this.publisher = new Publisher(target, destination, resources.helpers());
         this.options = options;
         this.connector = connector;
         this.table = table;
@@ -63,27 +73,32 @@ public final class Committer {
 
     /** Blocks until every record of the batch is in a published file. */
     public CommitResult land(Batch batch) {
+        try (TaskMemory.Lease memory = resources.memory().newLease(target.clock())) {
+            return land(batch, memory);
+        }
+    }
+
+    private CommitResult land(Batch batch, TaskMemory.Lease memory) {
         int lostRaces = 0;
-        Retrier.Tries tries = target.retrier().tries();
+        Retrier.Tries stagings = target.retrier().tries();
+        Retrier.Tries swaps = target.retrier().tries();
         Ledger ledger = readLedger();
         // The outer loop stages the batch. The inner one tries the swap, for as long as what was staged still holds.
         while (true) {
             Ledger basis = ledger;
-            StagedBatch staged;
-            try {
-                staged = stage(batch, basis);
-            } catch (StoreException e) {
-                tries.failed(e);
+            StagedBatch staged = tryStaging(batch, basis, memory, stagings);
+            if (staged == null) {
                 ledger = readLedger();
                 continue;
             }
+            swaps.progressed();
             if (staged.marks().isEmpty()) {
                 // Every record was a repeat, so there is nothing to commit.
                 return publish(ledger, staged, lostRaces);
             }
             do {
                 Ledger next = withBatch(ledger, batch, staged);
-                if (next.tryWrite(tries)) {
+                if (next.tryWrite(swaps)) {
                     return publish(next, staged, lostRaces);
                 }
                 ledger = readLedger();
@@ -100,7 +115,8 @@ public final class Committer {
         return Ledger.read(target, destination, table.folder());
     }
 
-    private StagedBatch stage(Batch batch, Ledger ledger) {
+    /** Null if the store lost an upload. A request that only fails is repeated where it stands. */
+    private @Nullable StagedBatch tryStaging(Batch batch, Ledger ledger, TaskMemory.Lease memory, Retrier.Tries tries) {
         // A batch that the ledger would refuse is not uploaded.
         claim(ledger.copy(), batch);
         StagingBasis basis = new StagingBasis(
@@ -110,11 +126,20 @@ public final class Committer {
                         .toList(),
                 destination.history(ledger),
                 ledger.inferred());
-        StagedBatch staged = Stager.stage(target, options, destination.plan(table), batch, basis);
-        if (!staged.files().isEmpty()) {
-            publisher.storePlan(staged);
+        Stager stager = new Stager(target, options, destination.plan(table), batch, basis);
+        try {
+            StagedBatch staged = stager.stage(resources.helpers(), memory);
+            if (!staged.files().isEmpty()) {
+                publisher.storePlan(staged);
+            }
+            tries.progressed();
+            return staged;
+        } catch (StoreException lost) {
+            memory.close();
+            tries.reached(stager.rowsWritten());
+            tries.failed(lost);
+            return null;
         }
-        return staged;
     }
 
     private void claim(Ledger ledger, Batch batch) {

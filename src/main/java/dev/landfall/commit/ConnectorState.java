@@ -21,6 +21,8 @@ public final class ConnectorState {
     private static final String ALL = "generation";
     private static final String PARTITIONS = "partitionRaises";
 
+    private static final String RAISED_AT = "raisedMillis";
+
     private final ObjectNode json;
 
     private ConnectorState(ObjectNode json) {
@@ -35,6 +37,7 @@ public final class ConnectorState {
     public static void raise(
             RetryingStore target, String connector, Map<String, ? extends Collection<Integer>> partitions) {
         update(target, connector, json -> {
+            json.put(RAISED_AT, target.clock().nowMillis());
             if (partitions.isEmpty()) {
                 json.put(ALL, json.path(ALL).asLong() + 1);
             }
@@ -72,6 +75,11 @@ public final class ConnectorState {
                 && json.path(PARTITIONS).equals(other.json.path(PARTITIONS));
     }
 
+    /** By the clock of the worker that raised a generation. Release 3f0f658 leaves no such time. */
+    public boolean wasRaisedSince(long millis) {
+        return json.path(RAISED_AT).asLong(Long.MIN_VALUE) >= millis;
+    }
+
     public ObjectNode copyOfJson() {
         return json.deepCopy();
     }
@@ -93,7 +101,7 @@ public final class ConnectorState {
     }
 
     private static StateFile readChecked(RetryingStore target, String connector) {
-        StateFile state = StateFile.read(target, key(connector), FORMAT);
+        StateFile state = StateFile.read(target, key(connector), FORMAT, JsonTrees::readExact);
         return state.parse(() -> {
             if (state.version() != null) {
                 JsonTrees.number(state.json(), ALL);

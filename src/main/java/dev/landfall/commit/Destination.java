@@ -1,5 +1,6 @@
 package dev.landfall.commit;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.stage.FilePlan;
@@ -8,6 +9,7 @@ import dev.landfall.stage.schema.SchemaHistory;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /**
  * What committed batches become for readers. The protocol decides which records land; a destination decides their
@@ -37,6 +39,37 @@ public interface Destination {
     record Reservation(ArrayNode files, Map<KafkaPartition, Integer> tableVersions) {}
 
     /**
+     * A publish plan on its way to the store.
+     *
+     * @param head what the batch's files share
+     * @param entryOfFile makes what is one file's own, from its index. Entries are made and written one at a time
+     */
+    record PlanDraft(ObjectNode head, IntFunction<JsonNode> entryOfFile) {}
+
+    /** How one committed batch becomes visible. */
+    interface Publication {
+        /** Whether each file must wait for the one before it. If not, they are published side by side. */
+        boolean isOrdered();
+
+        /**
+         * Reads a file's entry, without calling the store.
+         *
+         * @throws IllegalArgumentException with the reason, if it is damaged
+         */
+        FileStep step(int index, JsonNode entry);
+    }
+
+    /**
+     * The publication of one file.
+     *
+     * @param bytes an estimate of the memory that the work takes
+     * @param work makes the file visible and deletes it from staging, by which other tasks see progress. Several tasks may
+     *     run it at once, and again after a crash at any point, always with the same result. It must not rely on a
+     *     published file, which a loader may remove
+     */
+    record FileStep(long bytes, Runnable work) {}
+
+    /**
      * The schemas that the table has had. This is called at each reading of a ledger, and must check all that the
      * destination keeps there.
      *
@@ -48,10 +81,10 @@ public interface Destination {
     FilePlan plan(TableName table);
 
     /**
-     * Fills the batch's publish plan, which is stored beside its files. With the {@link Reservation}, it must hold all
-     * that {@link #publication} needs: the task that publishes may belong to a connector with other settings.
+     * The batch's publish plan, which is stored beside its files. With the {@link Reservation}, it must hold all that
+     * {@link #publication} needs: the task that publishes may belong to a connector with other settings.
      */
-    void describe(StagedBatch batch, ObjectNode publishPlan);
+    PlanDraft describe(StagedBatch batch);
 
     /**
      * Edits the destination's own parts of the ledger that is about to be written. If the swap is lost, this runs again on
@@ -60,13 +93,12 @@ public interface Destination {
     Reservation reserve(StagedBatch batch, Ledger next);
 
     /**
-     * Reads the plan, without calling the store, and gives the work that makes a committed batch visible and deletes its
-     * staged files. Several tasks may run that work at once, and again after a crash at any point, always with the same
-     * result. It must not rely on a published file, which a loader may remove.
+     * Reads the head of a committed batch's plan, without calling the store. Its lists of columns are {@link
+     * PackedColumns}.
      *
-     * @throws IllegalArgumentException with the reason, if the plan is damaged
+     * @throws IllegalArgumentException with the reason, if it is damaged
      */
-    Runnable publication(PendingBatch batch, ObjectNode publishPlan);
+    Publication publication(PendingBatch batch, ObjectNode head);
 
     /** Whether a table's batches must appear in the order of their commits. If not, a task publishes its own first. */
     boolean publishesInCommitOrder();

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.base.DeliveryException;
 import dev.landfall.json.DocumentFormat;
 import dev.landfall.json.JsonTrees;
+import dev.landfall.json.PackedColumns;
 import dev.landfall.stage.Mark;
 import dev.landfall.stage.schema.InferredSchema;
 import dev.landfall.store.ObjectKeys;
@@ -26,11 +27,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The public methods are all that a {@link Destination} may do with it.
  */
 public final class Ledger {
-    private static final DocumentFormat FORMAT = new DocumentFormat(1);
+    static final String PENDING = "pending";
+    static final String INFERRED = "inferred";
+    static final String VERSIONS = "versions";
+
+    private static final DocumentFormat FORMAT = new DocumentFormat(LedgerAnnex.LEDGER_VERSION);
     private static final String EPOCH = "epoch";
     private static final String MARKS = "marks";
-    private static final String PENDING = "pending";
-    private static final String INFERRED = "inferred";
+
     private static final Set<String> PROTOCOL_KEYS = Set.of(
             DocumentFormat.VERSION_KEY,
             StateFile.REVISION,
@@ -38,6 +42,7 @@ public final class Ledger {
             MARKS,
             PENDING,
             INFERRED,
+            LedgerAnnex.DIGEST,
             "schema",
             "table",
             "database");
@@ -45,8 +50,11 @@ public final class Ledger {
     private final StateFile file;
     private final ObjectNode json;
 
-    private Ledger(StateFile file) {
+    private final LedgerAnnex annex;
+
+    private Ledger(StateFile file, LedgerAnnex annex) {
         this.file = file;
+        this.annex = annex;
         this.json = file.json();
     }
 
@@ -56,15 +64,21 @@ public final class Ledger {
     }
 
     static Ledger read(RetryingStore target, Destination destination, String tableFolder) {
-        StateFile file = StateFile.read(target, ObjectKeys.STATE_FOLDER + "ledgers/" + tableFolder + ".json", FORMAT);
+        StateFile file = StateFile.read(
+                target, ObjectKeys.STATE_FOLDER + "ledgers/" + tableFolder + ".json", FORMAT, PackedColumns::readTree);
+        LedgerAnnex annex = new LedgerAnnex(target, tableFolder);
         if (file.version() == null) {
+            // The first format serves for as long as it can, since every release reads it.
+            file.json().put(DocumentFormat.VERSION_KEY, 1);
             // Names and versions are the destination's, but older releases refuse a ledger without them.
             file.json().put(StateFile.REVISION, 0).put(EPOCH, 0).putObject("names");
             file.json().putObject(MARKS);
             file.json().putArray(PENDING);
-            file.json().putArray("versions");
+            file.json().putArray(VERSIONS);
+        } else if (LedgerAnnex.isUsedBy(file.json())) {
+            annex.readInto(file);
         }
-        return file.parse(() -> new Ledger(file).checked(destination));
+        return file.parse(() -> new Ledger(file, annex).checked(destination));
     }
 
     /** Reads every part once, so that damage is never taken for a table in which nothing has landed. */
@@ -87,7 +101,7 @@ public final class Ledger {
     }
 
     /**
-     * One of the destination's own parts, to read or to edit in place.
+     * One of the destination's own parts, to read or to edit in place. Its lists of columns are {@link PackedColumns}.
      *
      * @throws IllegalArgumentException if the ledger has no such part of this type
      */
@@ -104,6 +118,11 @@ public final class Ledger {
         json.set(requireOwn(key), value);
     }
 
+    /** For an edit that a reader of format 1 would misread. Such a reader then refuses the ledger. */
+    public void leaveFirstFormat() {
+        json.put(DocumentFormat.VERSION_KEY, LedgerAnnex.LEDGER_VERSION);
+    }
+
     private static String requireOwn(String key) {
         if (PROTOCOL_KEYS.contains(key)) {
             throw new IllegalStateException("A destination may not use the ledger's '" + key + "'");
@@ -117,11 +136,12 @@ public final class Ledger {
     }
 
     Ledger copy() {
-        return new Ledger(file.copy());
+        return new Ledger(file.with(json.deepCopy()), annex);
     }
 
     boolean tryWrite(Retrier.Tries tries) {
-        return file.tryWrite(tries);
+        boolean annexed = LedgerAnnex.isUsedBy(json) || LedgerAnnex.isNeededBy(json);
+        return (annexed ? file.with(annex.store(json)) : file).tryWrite(tries);
     }
 
     long epoch() {
@@ -155,11 +175,14 @@ public final class Ledger {
     }
 
     InferredSchema inferred() {
-        return json.has(INFERRED) ? InferredSchema.fromJson(json.get(INFERRED)) : InferredSchema.NOTHING;
+        return json.has(INFERRED)
+                ? InferredSchema.fromJson(PackedColumns.unpacked(json.get(INFERRED)))
+                : InferredSchema.NOTHING;
     }
 
     void putInferred(InferredSchema inferred) {
         inferred.writeTo(json.withObjectProperty(INFERRED));
+        PackedColumns.pack(json.withObjectProperty(INFERRED));
     }
 
     /** Records which table and source database own this ledger. Throws if others do. */

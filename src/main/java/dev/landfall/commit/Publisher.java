@@ -1,12 +1,14 @@
 package dev.landfall.commit;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.base.Backoff;
-import dev.landfall.json.DocumentFormat;
-import dev.landfall.json.JsonTrees;
 import dev.landfall.stage.StagedBatch;
-import dev.landfall.store.ObjectStore;
+import dev.landfall.stage.StagingMemory;
+import dev.landfall.store.ResumingDownload;
 import dev.landfall.store.RetryingStore;
+import dev.landfall.work.Helpers;
+import dev.landfall.work.SideBySide;
+import java.util.HashMap;
+import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,46 +16,82 @@ import org.slf4j.LoggerFactory;
  * Has the destination publish committed batches. A batch's <i>publish plan</i> is stored before its commit and deleted
  * when it is published, so any task can tell from the plan alone whether work is left.
  */
-record Publisher(RetryingStore target, Destination destination) {
+record Publisher(RetryingStore target, Destination destination, Helpers helpers) {
     private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
-    private static final DocumentFormat FORMAT = new DocumentFormat(1);
-
-    /** The plan's name in its batch's staging folder. It is part of the stored format. */
-    private static final String PLAN_NAME = "manifest";
-
-    private static final ObjectStore.Attributes PLAN = new ObjectStore.Attributes("application/octet-stream", false);
     private static final long TAKE_OVER_AFTER_MILLIS = 10_000;
+    private static final long LOOK_FOR_PROGRESS_MILLIS = 2_500;
+
+    /** A copy shows no progress until it ends, so a large file is given the time that it would take at this speed. */
+    private static final long SLOW_COPY_BYTES_PER_MILLI = 8 << 10;
+
     private static final Backoff POLLS = new Backoff(20, 500);
 
+    /** What is left in a batch's staging folder. Each file leaves once it is published. */
+    private record Remainder(int objects, long largestBytes) {}
+
+    /** @throws StoreException if the store loses the upload */
     void storePlan(StagedBatch batch) {
-        ObjectNode plan = FORMAT.create();
-        destination.describe(batch, plan);
-        byte[] content = JsonTrees.bytes(plan);
-        target.retrier().run(() -> target.store().createIfAbsent(batch.path() + PLAN_NAME, content, PLAN));
+        StoredPlan.write(target, batch, destination.describe(batch));
     }
 
-    /** Leaves another task time to publish its own batch, since a takeover can bring back a file a loader removed. */
+    /**
+     * Returns once another task's batch is published. It is taken over only if it stands still, since a takeover doubles
+     * the requests and can bring back a file that a loader removed. Only time spent waiting counts, and not that spent in
+     * an outage, which holds up the other task too.
+     */
     void awaitOrPublish(PendingBatch batch) {
-        long deadline = target.clock().nowMillis() + TAKE_OVER_AFTER_MILLIS;
-        for (int polls = 0; target.read(batch.path() + PLAN_NAME).isPresent(); polls++) {
-            if (target.clock().nowMillis() >= deadline) {
-                publish(batch);
-                LOG.info(
-                        "Published {} file(s) that another task had left in {}",
-                        batch.files().size(),
-                        batch.path());
-                return;
+        int objectsLeft = batch.files().size() + 1;
+        long stillMillis = 0;
+        long nextLookMillis = LOOK_FOR_PROGRESS_MILLIS;
+        for (int polls = 0; target.exists(StoredPlan.key(batch.path())); polls++) {
+            if (stillMillis >= nextLookMillis) {
+                Remainder left = remainder(batch);
+                if (left.objects() < objectsLeft) {
+                    objectsLeft = left.objects();
+                    stillMillis = 0;
+                } else if (stillMillis >= TAKE_OVER_AFTER_MILLIS + left.largestBytes() / SLOW_COPY_BYTES_PER_MILLI) {
+                    publish(batch);
+                    LOG.info(
+                            "Published {} file(s) that another task had left in {}",
+                            batch.files().size(),
+                            batch.path());
+                    return;
+                }
+                nextLookMillis = stillMillis + LOOK_FOR_PROGRESS_MILLIS;
             }
             target.clock().sleep(POLLS.millis(polls));
+            stillMillis += POLLS.millis(polls);
         }
     }
 
+    private Remainder remainder(PendingBatch batch) {
+        Map<String, Long> sizes = new HashMap<>();
+        target.list(batch.path(), entry -> sizes.put(entry.key(), entry.size()));
+        return new Remainder(
+                sizes.size(), sizes.values().stream().max(Long::compare).orElse(0L));
+    }
+
     void publish(PendingBatch batch) {
-        StateFile plan = StateFile.read(target, batch.path() + PLAN_NAME, FORMAT);
-        if (plan.version() != null) {
-            Runnable publication = plan.parse(() -> destination.publication(batch, plan.json()));
-            publication.run();
-            target.delete(plan.key());
+        try {
+            StoredPlan plan = StoredPlan.read(target, batch);
+            if (plan != null) {
+                publishFiles(batch, plan);
+                target.delete(StoredPlan.key(batch.path()));
+            }
+        } catch (ResumingDownload.Deleted e) {
+            LOG.debug("Another task has finished publishing {}", batch.path());
+        }
+    }
+
+    private void publishFiles(PendingBatch batch, StoredPlan plan) {
+        Destination.Publication publication = plan.parse(() -> destination.publication(batch, plan.head()));
+        int atOnce = publication.isOrdered() ? 1 : batch.files().size();
+        try (SideBySide files = new SideBySide(helpers, atOnce, StagingMemory.PUBLISHING_BYTES)) {
+            plan.forEachEntry((entry, index) -> {
+                Destination.FileStep step = plan.parse(() -> publication.step(index, entry));
+                files.add(step.bytes(), step.work(), () -> {});
+            });
+            files.finish();
         }
     }
 }

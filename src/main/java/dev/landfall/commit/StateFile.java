@@ -6,6 +6,7 @@ import dev.landfall.json.JsonTrees;
 import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.store.StoreException;
+import java.io.ByteArrayInputStream;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,24 +23,23 @@ record StateFile(
 
     static final String REVISION = "revision";
 
-    static StateFile read(RetryingStore target, String key, DocumentFormat format) {
+    static StateFile read(RetryingStore target, String key, DocumentFormat format, DocumentFormat.TreeReader reader) {
         return target.read(key)
                 .map(stored -> new StateFile(
-                        target, key, format.parseState(stored.content(), target.pathOf(key)), stored.version()))
+                        target,
+                        key,
+                        format.parseState(new ByteArrayInputStream(stored.content()), target.pathOf(key), reader),
+                        stored.version()))
                 .orElseGet(() -> new StateFile(target, key, format.create(), null));
     }
 
-    StateFile copy() {
-        return new StateFile(target, key, json.deepCopy(), version);
+    StateFile with(ObjectNode other) {
+        return new StateFile(target, key, other, version);
     }
 
-    /** Reports an {@link IllegalArgumentException} as damage to the file, so the parser must not call the store. */
+    /** See {@link DocumentFormat#interpretState}. */
     <T> T parse(Supplier<T> parser) {
-        try {
-            return parser.get();
-        } catch (IllegalArgumentException e) {
-            throw DocumentFormat.damagedState(target.pathOf(key), e.getMessage(), e);
-        }
+        return DocumentFormat.interpretState(target.pathOf(key), parser);
     }
 
     /**
@@ -49,10 +49,12 @@ record StateFile(
     boolean tryWrite(Retrier.Tries tries) {
         // Some stores use a hash of the content as its version. The revision keeps an old version from coming back.
         json.put(REVISION, json.path(REVISION).asLong() + 1);
+        target.clock().throwIfStopped();
         try {
             if (target.store().compareAndSwap(key, version, JsonTrees.bytes(json))) {
                 return true;
             }
+            tries.progressed();
             tries.pause();
         } catch (StoreException e) {
             tries.failed(e);

@@ -5,12 +5,13 @@ import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.Retrier;
 import dev.landfall.store.RetryingStore;
-import java.util.ArrayList;
+import dev.landfall.work.Helpers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,7 +20,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Clears what crashed tasks left in staging. A file's age only says when to look. What makes deleting safe is the
- * epoch: the sweep raises it, so that no batch of an older epoch can commit, and publishes those that did commit before
+ * epoch: the sweep raises it, so that no batch of an older epoch can commit, and sees those that did commit published before
  * it deletes.
  *
  * <p>A sweep also makes a live task stage its batch again. A batch that takes longer than the age would then never
@@ -38,11 +39,13 @@ public final class Sweeper {
 
     private final RetryingStore target;
     private final Destination destination;
+    private final Publisher publisher;
     private final long ageMillis;
     private final Map<String, Streak> streaks = new HashMap<>();
     private Map<String, ObjectStore.Entry> uploadsSeen = Map.of();
 
-    public Sweeper(RetryingStore target, Destination destination, long ageMillis) {
+    public Sweeper(RetryingStore target, Destination destination, Helpers helpers, long ageMillis) {
+        this.publisher = new Publisher(target, destination, helpers);
         this.destination = destination;
         this.target = target;
         this.ageMillis = ageMillis;
@@ -98,17 +101,18 @@ public final class Sweeper {
             ledger = Ledger.read(target, destination, table);
             ledger.raiseEpoch();
         } while (!ledger.tryWrite(tries));
-        ledger.pending().forEach(new Publisher(target, destination)::publish);
+        ledger.pending().forEach(publisher::awaitOrPublish);
 
         String folder = ObjectKeys.STAGING_FOLDER + table + "/";
         long epoch = ledger.epoch();
-        List<String> orphans = new ArrayList<>();
+        AtomicLong deleted = new AtomicLong();
         target.list(folder, entry -> {
             if (epochOf(entry) < epoch) {
-                orphans.add(entry.key());
+                target.delete(entry.key());
+                deleted.incrementAndGet();
             }
         });
-        orphans.forEach(target::delete);
+
         Set<Long> epochsWithUploads = new TreeSet<>();
         target.retrier()
                 .run(() ->
@@ -120,7 +124,7 @@ public final class Sweeper {
                 table,
                 new Streak(0, target.clock().nowMillis()),
                 (before, next) -> new Streak(Math.min(MOST_DOUBLINGS, before.doublings() + 1), next.lastMillis()));
-        LOG.info("Swept the staging of {}: deleted {} objects from before epoch {}", table, orphans.size(), epoch);
+        LOG.info("Swept the staging of {}: deleted {} objects from before epoch {}", table, deleted.get(), epoch);
     }
 
     private static long epochOf(ObjectStore.Entry entry) {

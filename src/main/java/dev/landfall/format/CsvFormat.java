@@ -40,7 +40,7 @@ public final class CsvFormat extends TextFormat {
 
     @Override
     Printer begin(List<Field> columns, BinaryWriter out) {
-        BinaryWriter scratch = new BinaryWriter();
+        BinaryWriter scratch = BinaryWriter.draining(text -> writeEscaped(text.array(), 0, text.size(), out));
         Printer[] cells = new Printer[columns.size()];
         boolean[] nullable = new boolean[cells.length];
         for (int i = 0; i < cells.length; i++) {
@@ -64,6 +64,7 @@ public final class CsvFormat extends TextFormat {
                 } else {
                     line.writeRaw(delimiter);
                 }
+                line.drainIfFull();
             }
         };
     }
@@ -87,15 +88,17 @@ public final class CsvFormat extends TextFormat {
         }
     }
 
+    /** @param scratch drains into the line, with escapes */
     private Printer cell(ColumnType type, BinaryWriter scratch) {
         Printer text = ValueText.of(type);
         return switch (type.kind()) {
             case STRING -> this::printString;
             case BYTES, JSON, STRUCT, LIST, MAP, UNION ->
                 (in, out) -> {
-                    scratch.truncate(0);
+                    out.writeByte(quote);
                     text.print(in, scratch);
-                    writeQuoted(scratch.array(), 0, scratch.size(), false, out);
+                    scratch.drain();
+                    out.writeByte(quote);
                 };
             default -> text;
         };
@@ -116,16 +119,20 @@ public final class CsvFormat extends TextFormat {
             }
             out.writeByte('\'');
         }
+        writeEscaped(text, from, to, out);
+        out.writeByte(quote);
+    }
+
+    private void writeEscaped(byte[] text, int from, int to, BinaryWriter out) {
         int copied = from;
         for (int i = from; i < to; i++) {
             if (text[i] == quote || text[i] == escape) {
-                out.writeRaw(text, copied, i - copied);
+                out.writeSliced(text, copied, i - copied);
                 out.writeByte(escape);
                 copied = i;
             }
         }
-        out.writeRaw(text, copied, to - copied);
-        out.writeByte(quote);
+        out.writeSliced(text, copied, to - copied);
     }
 
     public CsvOptions options() {

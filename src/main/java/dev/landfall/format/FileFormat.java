@@ -16,6 +16,11 @@ public interface FileFormat {
         /** The bytes so far. The finished file has at least this many. */
         long size();
 
+        /** Whether the file must end, since what the writer keeps for its end would outgrow the writer's memory. */
+        default boolean isFull() {
+            return false;
+        }
+
         /** Completes the file and leaves its stream open. */
         void finish() throws IOException;
 
@@ -24,7 +29,11 @@ public interface FileFormat {
         void close();
     }
 
-    Writer open(List<Field> columns, OutputStream file) throws IOException;
+    /** @param bufferBytes at most {@link #bufferBytes}. With less, the file is as right, but less compact */
+    Writer open(List<Field> columns, OutputStream file, long bufferBytes) throws IOException;
+
+    /** The memory in which a writer gathers rows, if it may have all that it wants. */
+    long bufferBytes();
 
     /** What follows a file's name, such as {@code .csv.gz}. */
     String suffix();

@@ -31,31 +31,27 @@ abstract class TextFormat implements FileFormat {
         this.compression = compression;
     }
 
-    /** Writes what precedes the first row, and gives the printer of a whole line. */
+    /** Writes what precedes the first row, and gives the printer of a whole line, which always prints to {@code out}. */
     abstract Printer begin(List<Field> columns, BinaryWriter out);
 
     @Override
-    public Writer open(List<Field> columns, OutputStream file) throws IOException {
-        BinaryWriter text = new BinaryWriter(1 << 12);
-        Printer line = begin(columns, text);
+    public Writer open(List<Field> columns, OutputStream file, long bufferBytes) throws IOException {
         CountingStream stored = new CountingStream(file);
         OutputStream compressor = switch (compression) {
             case GZIP -> new GZIPOutputStream(stored, 1 << 13);
             case ZSTD -> new ZstdOutputStreamNoFinalizer(stored);
             default -> stored;
         };
+        // A long line is sent on in slices, since its text can be many times the size of its row.
+        BinaryWriter text = BinaryWriter.draining(full -> send(full, compressor));
+        Printer line = begin(columns, text);
         return new Writer() {
             @Override
-            public void write(BinaryReader row) throws IOException {
+            public void write(BinaryReader row) {
                 line.print(row, text);
                 if (text.size() >= FLUSH_BYTES) {
-                    flush();
+                    text.drain();
                 }
-            }
-
-            private void flush() throws IOException {
-                compressor.write(text.array(), 0, text.size());
-                text.truncate(0);
             }
 
             @Override
@@ -65,7 +61,7 @@ abstract class TextFormat implements FileFormat {
 
             @Override
             public void finish() throws IOException {
-                flush();
+                text.drain();
                 compressor.close();
             }
 
@@ -79,6 +75,19 @@ abstract class TextFormat implements FileFormat {
                 }
             }
         };
+    }
+
+    private static void send(BinaryWriter text, OutputStream compressor) {
+        try {
+            compressor.write(text.array(), 0, text.size());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public long bufferBytes() {
+        return 0;
     }
 
     @Override

@@ -21,4 +21,12 @@ public record ChangeEvent(
     public static ChangeEvent of(TableRoute route, @Nullable ChangeMetadata metadata, Row row, @Nullable Row before) {
         return new ChangeEvent(route, metadata, row, before, 0, false);
     }
+
+    /** Lets go of the memory that large rows took. The event is of no use after. */
+    void releaseRows() {
+        row.release();
+        if (before != null) {
+            before.release();
+        }
+    }
 }

@@ -65,14 +65,18 @@ public final class RecordReader {
                 return ReadResult.Skipped.LEFT_OUT;
             }
             lastTableOfTopic.put(record.topic(), routed.table());
-            RecordRows rows = writer.write(record, routed.reader().get());
+            ChangeEvent event = routed.reader().get();
+            RecordRows rows = writer.write(record, event);
             routed.onAccepted().run();
+            event.releaseRows();
             return new ReadResult.Accepted(routed.table(), rows);
         } catch (StateNeededException e) {
             return ReadResult.Skipped.DEFERRED;
         } catch (BadValueException e) {
             return new ReadResult.Refused(
                     routed != null ? routed.table() : tableOfTopic(record.topic()), e.getMessage());
+        } finally {
+            values.release();
         }
     }
 

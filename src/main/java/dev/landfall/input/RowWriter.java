@@ -1,8 +1,8 @@
 package dev.landfall.input;
 
 import dev.landfall.base.BadValueException;
+import dev.landfall.base.Limits;
 import dev.landfall.base.bytes.BinaryWriter;
-import dev.landfall.input.mapping.CopyContext;
 import dev.landfall.input.routing.RecordKeys;
 import dev.landfall.input.routing.TableRoute;
 import dev.landfall.row.Change;
@@ -51,7 +51,9 @@ final class RowWriter {
         } else {
             writeChange(record, event, event.metadata());
         }
-        CopyContext.requireRowSize(rows.byteCount());
+        if (rows.byteCount() > Limits.ROW_BYTES) {
+            throw Limits.tooLarge(Limits.ROW_BYTES);
+        }
         return rows;
     }
 

@@ -1,25 +1,28 @@
 package dev.landfall.json;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.base.DeliveryException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One kind of stored JSON document, such as a ledger. A document holds its version in {@code formatVersion}, and a
  * release refuses a version above its own. Documents are edited as trees, so keys that a newer release added survive.
  *
- * @param version the version that this release writes, and the highest that it reads
+ * @param version the highest that this release writes and reads
  */
 public record DocumentFormat(int version) {
     public static final String VERSION_KEY = "formatVersion";
 
-    /** Unknown keys are written back, so their numbers must not be rounded to doubles. */
-    private static final ObjectReader EXACT =
-            JsonTrees.MAPPER.reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    /** Reads the value at a parser's token. */
+    public interface TreeReader {
+        JsonNode read(JsonParser parser) throws IOException;
+    }
 
     /** A new document that holds only its version. */
     public ObjectNode create() {
@@ -36,10 +39,13 @@ public record DocumentFormat(int version) {
      *
      * @throws DeliveryException if it is damaged or too new
      */
-    public ObjectNode parseState(byte[] content, String path) {
+    public ObjectNode parseState(InputStream content, String path, TreeReader reader) {
         JsonNode json;
-        try {
-            json = EXACT.readTree(content);
+        try (JsonParser parser = JsonTrees.MAPPER.createParser(content)) {
+            json = parser.nextToken() == null ? MissingNode.getInstance() : reader.read(parser);
+            if (parser.nextToken() != null) {
+                throw damagedState(path, "it is not JSON", null);
+            }
         } catch (IOException e) {
             throw damagedState(path, "it is not JSON", null);
         }
@@ -52,6 +58,15 @@ public record DocumentFormat(int version) {
                             + version + ". A newer release wrote it: upgrade the plugin on this worker.");
         }
         return document;
+    }
+
+    /** Reports an {@link IllegalArgumentException} as damage to the document, so the reader must not call the store. */
+    public static <T> T interpretState(String path, Supplier<T> reader) {
+        try {
+            return reader.get();
+        } catch (IllegalArgumentException e) {
+            throw damagedState(path, e.getMessage(), e);
+        }
     }
 
     public static DeliveryException damagedState(String path, @Nullable String reason, @Nullable Throwable cause) {

@@ -13,7 +13,10 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Limits;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -49,6 +52,13 @@ public final class JsonReader {
             .build();
 
     private static final int MAX_RECORD_NUMBER_CHARS = 10_000;
+
+    /** Above this, bytes are decoded as they are parsed. As one text they would take three times their size. */
+    private static final int STREAMED_BYTES = 1 << 20;
+
+    /** What a parsed value takes, with its place in a map or a list. */
+    private static final int VALUE_HEAP_BYTES = 100;
+
     private static final JsonFactory RECORD_FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -61,8 +71,13 @@ public final class JsonReader {
     /** A number that is not a {@code long}, as it was written: {@code 1.50} and {@code 1e3} keep their spelling. */
     public record NumberText(String text) {}
 
+    private interface ParserSource {
+        JsonParser open() throws IOException;
+    }
+
     private final JsonParser parser;
     private final boolean forSink;
+    private long values;
 
     private JsonReader(JsonParser parser, boolean forSink) {
         this.parser = parser;
@@ -91,16 +106,41 @@ public final class JsonReader {
     public static @Nullable Object parseRecord(byte[] bytes) {
         boolean utf16 = bytes.length >= 2 && (bytes[0] & 0xfe) == 0xfe && (bytes[0] ^ bytes[1]) == 1;
         Charset charset = utf16 ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8;
+        requireRecordSize(bytes.length);
+        if (bytes.length <= STREAMED_BYTES) {
+            return parseRecord(decode(bytes, charset));
+        }
+        int mark = !utf16 && bytes[0] == (byte) 0xef && bytes[1] == (byte) 0xbb && bytes[2] == (byte) 0xbf ? 3 : 0;
+        Reader text =
+                new InputStreamReader(new ByteArrayInputStream(bytes, mark, bytes.length - mark), charset.newDecoder());
+        return parseRecord(() -> RECORD_FACTORY.createParser(text), charset);
+    }
+
+    private static String decode(byte[] bytes, Charset charset) {
         try {
-            return parseRecord(
-                    charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+            return charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         } catch (CharacterCodingException e) {
-            throw badRecord("it is not " + charset + " text");
+            throw notText(charset);
         }
     }
 
     public static @Nullable Object parseRecord(String text) {
-        try (JsonParser parser = RECORD_FACTORY.createParser(withoutByteOrderMark(text))) {
+        requireRecordSize(text.length());
+        return parseRecord(() -> RECORD_FACTORY.createParser(withoutByteOrderMark(text)), StandardCharsets.UTF_8);
+    }
+
+    private static void requireRecordSize(int length) {
+        if (length > Limits.RECORD_BYTES) {
+            throw Limits.tooLarge(Limits.RECORD_BYTES);
+        }
+    }
+
+    private static BadValueException notText(Charset charset) {
+        return badRecord("it is not " + charset + " text");
+    }
+
+    private static @Nullable Object parseRecord(ParserSource source, Charset charset) {
+        try (JsonParser parser = source.open()) {
             if (parser.nextToken() == null) {
                 throw badRecord("it is empty");
             }
@@ -109,6 +149,8 @@ public final class JsonReader {
                 throw badRecord("more follows its end" + where(parser.currentTokenLocation()));
             }
             return value;
+        } catch (CharacterCodingException e) {
+            throw notText(charset);
         } catch (StreamConstraintsException e) {
             String reason = e.getOriginalMessage();
             String length = reason.startsWith("Number")
@@ -141,6 +183,10 @@ public final class JsonReader {
     }
 
     private @Nullable Object readValue(int depth) throws IOException {
+        if (forSink && ++values * VALUE_HEAP_BYTES > Limits.RECORD_HEAP_BYTES) {
+            throw new BadValueException(
+                    "the JSON has over " + (values - 1) + " values, which is " + Limits.tooMuchForHeap());
+        }
         return switch (parser.currentToken()) {
             case START_OBJECT -> readObject(Limits.deeperValue(depth));
             case START_ARRAY -> readArray(Limits.deeperValue(depth));

@@ -1,5 +1,6 @@
 package dev.landfall.json;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
@@ -7,6 +8,7 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -17,7 +19,21 @@ import java.nio.charset.StandardCharsets;
 public final class JsonTrees {
     public static final ObjectMapper MAPPER = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
+    /** Unknown keys are written back, so their numbers must not be rounded to doubles. */
+    private static final ObjectReader EXACT = MAPPER.reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
     private JsonTrees() {}
+
+    /** Reads the value at the parser's token, with every digit of its numbers. */
+    public static JsonNode readExact(JsonParser parser) throws IOException {
+        return EXACT.readTree(parser);
+    }
+
+    /** A new object with the same values, which are not copied. */
+    public static ObjectNode shallowCopy(ObjectNode object) {
+        return object().setAll(object);
+    }
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();

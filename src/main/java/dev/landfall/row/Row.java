@@ -1,5 +1,6 @@
 package dev.landfall.row;
 
+import dev.landfall.base.Limits;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.value.JsonPrinter;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Row permits TypedRow, SchemalessRow {
     private static final int KEPT_BYTES = 1 << 20;
 
-    final BinaryWriter bytes = new BinaryWriter();
+    final BinaryWriter bytes = BinaryWriter.forRecord(Limits.ROW_BYTES);
 
     private final BinaryReader reader = new BinaryReader();
     private final List<Field> added = new ArrayList<>();
@@ -41,11 +42,16 @@ public abstract sealed class Row permits TypedRow, SchemalessRow {
 
     /** Makes this a row of these columns, all of them null. */
     final void reset(List<Field> columns) {
-        bytes.clear(KEPT_BYTES);
-        added.clear();
+        release();
         declared = columns;
         ensureRoom();
         Arrays.fill(starts, 0, columns.size() + 1, 0);
+    }
+
+    /** Lets go of the memory that a large row took. The row is of no use until it is begun again. */
+    public final void release() {
+        bytes.clear(KEPT_BYTES);
+        added.clear();
     }
 
     /** Makes a further column of what was written since the last one ended. */

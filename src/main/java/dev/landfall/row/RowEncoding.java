@@ -2,6 +2,7 @@ package dev.landfall.row;
 
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.row.value.JsonPrinter;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import dev.landfall.table.TableSchema;
@@ -47,4 +48,13 @@ public sealed interface RowEncoding permits TypedEncoding, KeyOnlyEncoding, Sche
      * @return false if the column cannot hold the value exactly; a null was then written
      */
     boolean convert(int index, BinaryReader value, ColumnType column, BinaryWriter out);
+
+    /** Prints a value as JSON, or prints nothing and gives false if it is null. */
+    default boolean printJson(int index, BinaryReader value, BinaryWriter out) {
+        ColumnType type = readType(index, value);
+        if (type != null) {
+            JsonPrinter.of(type.required()).print(value, out);
+        }
+        return type != null;
+    }
 }

@@ -1,9 +1,11 @@
 package dev.landfall.row;
 
+import dev.landfall.base.Limits;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.value.EncodedValues;
 import dev.landfall.row.value.JsonPrinter;
+import dev.landfall.row.value.Printer;
 import dev.landfall.row.value.SchemalessValues;
 import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnKind;
@@ -39,6 +41,10 @@ public record SchemalessEncoding(TableSchema schema) implements RowEncoding {
 
         Tag(ColumnKind encoding) {
             this.type = ColumnType.of(encoding);
+        }
+
+        Printer jsonPrinter() {
+            return this == DOUBLE_TEXT ? ValueText.of(type) : JsonPrinter.of(type);
         }
 
         static Tag read(BinaryReader in) {
@@ -107,6 +113,15 @@ public record SchemalessEncoding(TableSchema schema) implements RowEncoding {
         return true;
     }
 
+    @Override
+    public boolean printJson(int index, BinaryReader value, BinaryWriter out) {
+        Tag tag = Tag.read(value);
+        if (tag != Tag.NULL) {
+            tag.jsonPrinter().print(value, out);
+        }
+        return tag != Tag.NULL;
+    }
+
     /** Writes a Java value after its tag. */
     static Tag writeValue(@Nullable Object value, BinaryWriter out) {
         String digits = SchemalessValues.digits(value);
@@ -121,7 +136,7 @@ public record SchemalessEncoding(TableSchema schema) implements RowEncoding {
         } else if (value instanceof Number number && tag == Tag.DOUBLE) {
             out.writeDouble(SchemalessValues.toDouble(number));
         } else if (tag == Tag.JSON) {
-            BinaryWriter json = new BinaryWriter();
+            BinaryWriter json = BinaryWriter.forRecord(Limits.ROW_BYTES);
             JsonPrinter.print(value, json);
             out.writeBytes(json.array(), 0, json.size());
         } else if (value != null) {

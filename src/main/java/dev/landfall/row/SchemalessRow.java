@@ -3,14 +3,14 @@ package dev.landfall.row;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.row.value.Printer;
-import dev.landfall.row.value.ValueText;
 import dev.landfall.table.Field;
-import dev.landfall.table.TableSchema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A row with no schema. Each value follows a tag, and a column's type is that of the value which it holds now. */
 public final class SchemalessRow extends Row {
+    private static final int MAX_KEYS = 100_000;
+
     public SchemalessRow begin() {
         reset(List.of());
         return this;
@@ -18,8 +18,8 @@ public final class SchemalessRow extends Row {
 
     /** @throws BadValueException if the value cannot land; the row is then as it was */
     public void add(String name, @Nullable Object value) {
-        if (count() == TableSchema.MAX_COLUMNS) {
-            throw new BadValueException("the value has more than " + TableSchema.MAX_COLUMNS + " top-level keys");
+        if (count() == MAX_KEYS) {
+            throw new BadValueException("the value has more than " + MAX_KEYS + " top-level keys");
         }
         try {
             endAdded(new Field(name, SchemalessEncoding.writeValue(value, bytes).type));
@@ -54,8 +54,6 @@ public final class SchemalessRow extends Row {
     @Override
     Printer jsonPrinter(int column) {
         BinaryReader tagged = new BinaryReader().reset(bytes.array(), starts[column], starts[column + 1]);
-        return SchemalessEncoding.Tag.read(tagged) == SchemalessEncoding.Tag.DOUBLE_TEXT
-                ? ValueText.of(field(column).type())
-                : super.jsonPrinter(column);
+        return SchemalessEncoding.Tag.read(tagged).jsonPrinter();
     }
 }

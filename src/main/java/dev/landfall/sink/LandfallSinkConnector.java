@@ -8,15 +8,16 @@ import dev.landfall.sink.config.Validation;
 import dev.landfall.sink.runtime.Environment;
 import dev.landfall.sink.runtime.WorkerEnvironment;
 import dev.landfall.store.ConditionalWriteProbe;
-import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.RetryingStore;
+import dev.landfall.store.StoreException;
 import dev.landfall.store.s3.S3Settings;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.TopicPartition;
@@ -36,7 +37,8 @@ public final class LandfallSinkConnector extends SinkConnector {
     private static final Logger LOG = LoggerFactory.getLogger(LandfallSinkConnector.class);
 
     private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
-    private static final String PROBES = ObjectKeys.STATE_FOLDER + "probes/";
+    private static final long PROBE_OUTAGE_MILLIS = 2_000;
+    private static final long PROBE_WAIT_MILLIS = 10_000;
 
     /** Somebody is waiting for the answer to a REST request. */
     private static final long ALTER_TIMEOUT_MILLIS = 20_000;
@@ -73,19 +75,32 @@ public final class LandfallSinkConnector extends SinkConnector {
         settings = new HashMap<>(given);
         warnOfWhatConnectLoses(config.connector());
         warnOfSchemalessJson(config.connector());
-        if (S3Settings.from(config).conditionalWrites()) {
-            withTarget(
-                    config,
-                    config.getLong(SettingNames.OUTAGE_TIMEOUT),
-                    LandfallSinkConnector::requireConditionalWrites);
+        if (S3Settings.from(config).conditionalWrites() && !tryProbe(config)) {
+            LOG.warn(
+                    "{} cannot reach its target now. Its tasks will test conditional writes once they can.",
+                    config.connector());
+            settings.put(SettingNames.PROBE_OWED, "true");
         }
     }
 
-    private static void requireConditionalWrites(RetryingStore target) {
-        if (!target.retrier().get(() -> ConditionalWriteProbe.run(target.store(), PROBES))) {
-            throw new ConnectException("The store at " + target.store().location() + " does not honour conditional"
-                    + " writes, which exactly-once landing needs. Use one that does, or accept the risk with"
-                    + " s3.conditional.writes=false and tasks.max=1.");
+    /** False if an outage left no verdict. Connect cannot stop a connector that is starting, so this does not wait one out. */
+    private boolean tryProbe(SinkConfig config) {
+        Environment environment = environments.apply(config);
+        try {
+            RetryingStore target = RetryingStore.of(environment.store(), environment, PROBE_OUTAGE_MILLIS);
+            CompletableFuture<Void> probe = CompletableFuture.runAsync(
+                    () -> ConditionalWriteProbe.require(target), job -> environment.run(Environment.Work.STATE, job));
+            environment.await(probe, PROBE_WAIT_MILLIS);
+            return probe.thenApply(passed -> true).getNow(false);
+        } catch (CompletionException e) {
+            StoreException fault = StoreException.cause(e, StoreException.class);
+            if (fault != null && fault.isRetryable()) {
+                return false;
+            }
+            throw new ConnectException(
+                    Objects.requireNonNullElse(e.getCause(), e).getMessage(), e.getCause());
+        } finally {
+            environment.stop();
         }
     }
 
@@ -143,18 +158,16 @@ public final class LandfallSinkConnector extends SinkConnector {
         Map<String, List<Integer>> partitions = offsets.keySet().stream()
                 .collect(Collectors.groupingBy(
                         TopicPartition::topic, Collectors.mapping(TopicPartition::partition, Collectors.toList())));
-        withTarget(
-                config, ALTER_TIMEOUT_MILLIS, target -> ConnectorState.raise(target, config.connector(), partitions));
-        return true;
-    }
-
-    private void withTarget(SinkConfig config, long outageTimeoutMillis, Consumer<RetryingStore> action) {
         Environment environment = environments.apply(config);
         try {
-            action.accept(RetryingStore.of(environment.store(), environment, outageTimeoutMillis));
+            ConnectorState.raise(
+                    RetryingStore.of(environment.store(), environment, ALTER_TIMEOUT_MILLIS),
+                    config.connector(),
+                    partitions);
         } finally {
             environment.stop();
         }
+        return true;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.landfall.sink.runtime.Environment;
 import dev.landfall.sink.runtime.TaskMetrics;
 import dev.landfall.sink.runtime.TaskPipeline;
 import dev.landfall.sink.runtime.WorkerEnvironment;
+import dev.landfall.work.TaskMemory;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -23,6 +24,7 @@ public final class LandfallSinkTask extends SinkTask {
     private final Function<SinkConfig, Environment> environments;
     private final TaskMetrics metrics = new TaskMetrics();
     private @Nullable Environment environment;
+    private @Nullable TaskMemory memory;
     private @Nullable TaskPipeline landing;
     private boolean paused;
     private long lastCommitRequestMillis;
@@ -46,7 +48,8 @@ public final class LandfallSinkTask extends SinkTask {
         StartupWarnings.log(config);
         environment = environments.apply(config);
         metrics.register(config.connector(), config.taskId());
-        landing = new TaskPipeline(config, environment, context.errantRecordReporter(), metrics);
+        memory = environment.memory().join(config.workerMemoryBytes());
+        landing = new TaskPipeline(config, environment, memory, context.errantRecordReporter(), metrics);
         context.timeout(landing.waitMillis());
     }
 
@@ -95,6 +98,9 @@ public final class LandfallSinkTask extends SinkTask {
         }
         if (landing != null) {
             landing.close();
+        }
+        if (memory != null) {
+            memory.close();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.landfall.spool;
 
+import dev.landfall.base.Limits;
 import dev.landfall.base.bytes.BinaryWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,7 @@ public final class RecordRows {
     private static final int MAX_ROWS = 2;
     private static final int KEPT_BYTES = 1 << 20;
 
-    private final BinaryWriter bytes = new BinaryWriter();
+    private final BinaryWriter bytes = BinaryWriter.forRecord(Limits.ROW_BYTES);
     private final List<Batch.Slot> slots = new ArrayList<>(MAX_ROWS);
     private final int[] starts = new int[MAX_ROWS];
 

@@ -87,9 +87,9 @@ public final class Spool {
         }
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
             for (Chunk chunk : chunks) {
-                ByteBuffer bytes = ByteBuffer.wrap(chunk.bytes, 0, chunk.used);
-                while (bytes.hasRemaining()) {
-                    channel.write(bytes, chunk.address + bytes.position());
+                for (int done = 0; done < chunk.used; ) {
+                    int slice = Math.min(chunk.used - done, SpoolSpace.FULL_CHUNK_BYTES);
+                    done += channel.write(ByteBuffer.wrap(chunk.bytes, done, slice), chunk.address + done);
                 }
             }
         }

@@ -16,16 +16,17 @@ import org.jspecify.annotations.Nullable;
 final class SpoolReader implements AutoCloseable {
     private static final int SCAN_BYTES = 1 << 18;
     private static final int LOOKUP_BYTES = 1 << 10;
+    private static final byte[] NONE = {};
 
     private final @Nullable Path file;
     private final long diskBytes;
     private final List<Spool.Chunk> chunks;
     private final long size;
     private @Nullable FileChannel channel;
-    private byte[] buffer = {};
+    private byte[] buffer = NONE;
 
     /** The part of the spool at hand: a chunk, or the buffer. */
-    private byte[] window = {};
+    private byte[] window = NONE;
 
     private long windowStart;
     private long windowEnd;
@@ -79,17 +80,21 @@ final class SpoolReader implements AutoCloseable {
         }
         int length = (int) Math.min(wanted, diskBytes - from);
         if (buffer.length < length) {
+            // The old buffer may be huge too, so it goes first.
+            dropBuffer();
             buffer = new byte[length];
         }
         try {
             if (channel == null) {
                 channel = FileChannel.open(Objects.requireNonNull(file));
             }
-            ByteBuffer target = ByteBuffer.wrap(buffer, 0, length);
-            while (target.hasRemaining()) {
-                if (channel.read(target, from + target.position()) < 0) {
+            for (int done = 0; done < length; ) {
+                int slice = Math.min(length - done, SpoolSpace.FULL_CHUNK_BYTES);
+                int read = channel.read(ByteBuffer.wrap(buffer, done, slice), from + done);
+                if (read < 0) {
                     throw new EOFException("it is shorter than it was written");
                 }
+                done += read;
             }
         } catch (IOException e) {
             throw unreadable(e);
@@ -97,6 +102,11 @@ final class SpoolReader implements AutoCloseable {
         window = buffer;
         windowStart = from;
         windowEnd = from + length;
+    }
+
+    private void dropBuffer() {
+        buffer = NONE;
+        window = NONE;
     }
 
     private Spool.Chunk chunkAt(long position) {
@@ -122,6 +132,7 @@ final class SpoolReader implements AutoCloseable {
 
     @Override
     public void close() {
+        dropBuffer();
         try {
             if (channel != null) {
                 channel.close();

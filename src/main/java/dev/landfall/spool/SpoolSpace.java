@@ -13,11 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The memory and disk that one task's spools share. Other threads may call only the two methods that give sizes. */
 public final class SpoolSpace implements AutoCloseable {
+    /** Also the most that is read or written at once, since the JDK keeps a native buffer of that size for each thread. */
     static final int FULL_CHUNK_BYTES = 1 << 18;
 
     public static final long DISK_RESERVE_BYTES = 1L << 30;
 
-    private final long memoryBudget;
+    private final long mostMemory;
     private final long diskBudget;
     private final Path parent;
     private final Set<Spool> spools = new LinkedHashSet<>();
@@ -25,13 +26,23 @@ public final class SpoolSpace implements AutoCloseable {
     private @Nullable SpoolFolder folder;
     private volatile long memoryBytes;
     private volatile long diskBytes;
+    private long memoryBudget;
     private long nextSpillAt;
 
     public SpoolSpace(long memoryBudget, long diskBudget, Path parent) {
+        this.mostMemory = memoryBudget;
         this.memoryBudget = memoryBudget;
         this.diskBudget = diskBudget;
         this.parent = parent;
         this.nextSpillAt = memoryBudget;
+    }
+
+    /** Lowers the memory budget to this, or raises it again, though never above what it was at first. */
+    public void limitMemory(long bytes) {
+        long budget = Math.min(mostMemory, bytes);
+        nextSpillAt += budget - memoryBudget;
+        memoryBudget = budget;
+        trimSpareChunks();
     }
 
     /** Deletes what tasks that died have left in this space's parent folder. */

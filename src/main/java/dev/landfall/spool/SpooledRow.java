@@ -121,6 +121,7 @@ public final class SpooledRow implements AutoCloseable {
 
     @Override
     public void close() {
+        columns.reset(new byte[0], 0, 0);
         reader.close();
     }
 }

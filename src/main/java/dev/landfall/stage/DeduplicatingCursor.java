@@ -138,8 +138,8 @@ final class DeduplicatingCursor implements RowCursor {
         return raised;
     }
 
-    RecordCounts counts() {
-        return new RecordCounts(keptRecords, repeats, redundantTombstones);
+    StagedBatch.RecordCounts counts() {
+        return new StagedBatch.RecordCounts(keptRecords, repeats, redundantTombstones);
     }
 
     @Override

@@ -23,16 +23,17 @@ import org.jspecify.annotations.Nullable;
  * previous change from its Kafka partition and source table. Schemas A, B, A make three groups, and not two.
  */
 final class FileGroups {
-    /** @param origin null for the rows of all origins */
-    private record ChangeStream(
-            String folder, int kafkaPartition, @Nullable Origin origin) {}
+    /** The changes that one source table sends to one folder, or that all do if {@code origin} is null. */
+    private record ChangeStream(String folder, @Nullable Origin origin) {}
 
     private final Batch batch;
     private final FileSchemas schemas;
     private final List<String> folderOfSlot;
     private final List<FileGroup> groups = new ArrayList<>();
     private final Map<String, List<FileGroup>> groupsOfFolder = new HashMap<>();
-    private final Map<ChangeStream, FileGroup> groupOfStream = new HashMap<>();
+    /** For each stream, by Kafka partition: the latest group that one of its changes joined. */
+    private final Map<ChangeStream, @Nullable FileGroup[]> latestGroups = new HashMap<>();
+
     private final Set<TableSchema> schemasInUse = new HashSet<>();
 
     /** By Kafka partition: the group of its last row. */
@@ -70,15 +71,18 @@ final class FileGroups {
     private FileGroup find(SpooledRow row, @Nullable FileGroup previous) {
         RowShape shape = row.shape();
         String folder = folderOfSlot.get(row.slot());
-        ChangeStream all = new ChangeStream(folder, row.kafkaPartitionIndex(), null);
-        ChangeStream stream = shape.role() == RowShape.Role.PLAIN
-                ? null
-                : new ChangeStream(folder, row.kafkaPartitionIndex(), shape.origin());
-        if (shape.isKeyOnly() && !groupOfStream.containsKey(stream)) {
-            // A tombstone's origin comes from stored state and may not equal its row's. It follows the last change.
-            stream = all;
+        int kafkaPartition = row.kafkaPartitionIndex();
+        @Nullable FileGroup @Nullable [] ofAll = null;
+        @Nullable FileGroup @Nullable [] ofStream = null;
+        if (shape.role() != RowShape.Role.PLAIN) {
+            ofAll = latestGroups(folder, null);
+            ofStream = latestGroups(folder, shape.origin());
+            if (shape.isKeyOnly() && ofStream[kafkaPartition] == null) {
+                // A tombstone's origin comes from stored state and may not equal its row's. It follows the last change.
+                ofStream = ofAll;
+            }
         }
-        FileGroup current = stream == null ? null : groupOfStream.get(stream);
+        FileGroup current = ofStream == null ? null : ofStream[kafkaPartition];
         TableSchema schema = schemaOf(row, current, previous);
         List<FileGroup> candidates = groupsOfFolder.computeIfAbsent(folder, unused -> new ArrayList<>(1));
         FileGroup found = null;
@@ -101,11 +105,17 @@ final class FileGroups {
             schemasInUse.add(schema);
             candidates.add(found);
         }
-        if (stream != null) {
-            groupOfStream.put(stream, found);
-            groupOfStream.merge(all, found, (a, b) -> a.index() > b.index() ? a : b);
+        if (ofAll != null && ofStream != null) {
+            ofStream[kafkaPartition] = found;
+            FileGroup latest = ofAll[kafkaPartition];
+            ofAll[kafkaPartition] = latest != null && latest.index() > found.index() ? latest : found;
         }
         return found;
+    }
+
+    private @Nullable FileGroup[] latestGroups(String folder, @Nullable Origin origin) {
+        return latestGroups.computeIfAbsent(
+                new ChangeStream(folder, origin), unused -> new FileGroup[lastGroup.length]);
     }
 
     private TableSchema schemaOf(SpooledRow row, @Nullable FileGroup ofStream, @Nullable FileGroup ofKafkaPartition) {

@@ -1,80 +1,80 @@
 package dev.landfall.stage;
 
+import dev.landfall.base.Clock;
 import dev.landfall.format.FileFormat;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
 import dev.landfall.stage.schema.FittedRow;
+import dev.landfall.stage.schema.InferredSchema;
 import dev.landfall.stage.schema.RowFitter;
-import dev.landfall.store.RetryingStore;
 import dev.landfall.store.Upload;
+import dev.landfall.table.Field;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the rows of one group to staged files, one file at a time. */
 final class GroupWriter implements AutoCloseable {
-    /** Batches are sealed to fit one file. This cuts a file only when that estimate was far too low. */
+    /** For a batch that was sealed to fit one file, which is cut only when that estimate was far too low. */
     private static final double SIZE_TOLERANCE = 1.2;
 
     private static final int CHECK_FOR_STOP_EVERY_ROWS = 1 << 12;
 
     /**
-     * Where a batch's files go.
+     * What the writers of one batch share.
      *
-     * @param path the batch's staging folder
+     * @param formatBytes the memory for a format's buffers
      */
-    record Staging(RetryingStore target, StageOptions options, FilePlan plan, Batch batch, String path) {}
+    record Staging(
+            Clock clock, StageOptions options, FilePlan plan, Batch batch, StagedFiles files, long formatBytes) {}
 
     private record OpenFile(Upload upload, FileFormat.Writer writer, StatisticsCollector rows, long startMillis) {}
 
     private final Staging staging;
     private final FileGroup group;
-    private final int firstFileIndex;
     private final RowFitter fitter;
     private final FilePlan.RowLayout layout;
+    private final List<Field> columns;
     private final long cutAtBytes;
-    private final List<WrittenFile> files = new ArrayList<>();
     private @Nullable OpenFile open;
 
-    /** @param firstFileIndex the number of files that the batch has before this group's */
-    GroupWriter(Staging staging, FileGroup group, int firstFileIndex) {
+    GroupWriter(Staging staging, FileGroup group, InferredSchema inferred) {
         this.staging = staging;
         this.group = group;
-        this.firstFileIndex = firstFileIndex;
-        fitter = new RowFitter(group.schema());
+        fitter = new RowFitter(group.schema(), inferred);
         layout = staging.plan().layout(group);
-        cutAtBytes = (long) (staging.options().maxFileBytes() * SIZE_TOLERANCE);
+        columns = staging.files().shared(layout.columns());
+        cutAtBytes = (long) (staging.options().maxFileBytes() * (staging.batch().hasFullFiles() ? 1 : SIZE_TOLERANCE));
     }
 
     void write(SpooledRow row, long changeMillis) throws IOException {
         OpenFile file = open != null ? open : openFile();
         if (file.rows().count() % CHECK_FOR_STOP_EVERY_ROWS == 0) {
-            staging.target().clock().sleep(0);
+            staging.clock().throwIfStopped();
         }
         FittedRow fitted = fitter.fit(row);
         file.rows().add(row, fitted.ownSchema());
         file.writer().write(layout.layOut(fitted, changeMillis));
         if (file.rows().count() == staging.options().maxFileRows()
-                || file.writer().size() >= cutAtBytes) {
+                || file.writer().size() >= cutAtBytes
+                || file.writer().isFull()) {
             finishFile(file);
         }
     }
 
-    /** Completes the last file, and describes them all. */
-    List<WrittenFile> finish() throws IOException {
+    /** Completes the last file. */
+    void finish() throws IOException {
         if (open != null) {
             finishFile(open);
         }
-        return List.copyOf(files);
     }
 
     private OpenFile openFile() throws IOException {
-        long startMillis = staging.target().clock().nowMillis();
-        Upload upload =
-                staging.target().store().upload(StagedBatch.fileKey(staging.path(), firstFileIndex + files.size()));
+        long startMillis = staging.clock().nowMillis();
+        Upload upload = staging.files().open();
         try {
-            FileFormat.Writer writer = staging.options().format().open(layout.columns(), upload);
+            FileFormat.Writer writer = staging.options().format().open(columns, upload, staging.formatBytes());
             open = new OpenFile(
                     upload, writer, new StatisticsCollector(staging.batch().kafkaPartitions()), startMillis);
             return open;
@@ -86,15 +86,20 @@ final class GroupWriter implements AutoCloseable {
 
     private void finishFile(OpenFile file) throws IOException {
         file.writer().finish();
-        Upload.Stored stored = file.upload().finish();
-        files.add(new WrittenFile(
-                group,
-                layout.columns(),
-                stored,
-                file.startMillis(),
-                staging.target().clock().nowMillis(),
-                file.rows().finish()));
-        close();
+        long bytes = file.writer().size();
+        file.writer().close();
+        open = null;
+        // The step must not hold on to this writer's buffers.
+        staging.files()
+                .finish(
+                        file.upload(),
+                        bytes,
+                        describe(group, columns, file.startMillis(), file.rows().finish(), staging.clock()));
+    }
+
+    private static Function<Upload.Stored, WrittenFile> describe(
+            FileGroup group, List<Field> columns, long startMillis, RowStatistics rows, Clock clock) {
+        return stored -> new WrittenFile(group, columns, stored, startMillis, clock.nowMillis(), rows);
     }
 
     /** Discards a file that was not finished. */

@@ -7,4 +7,5 @@ import dev.landfall.format.FileFormat;
  *
  * @param checkTopicRecreation whether a repeated offset with another timestamp fails the task
  */
-public record StageOptions(FileFormat format, long maxFileBytes, long maxFileRows, boolean checkTopicRecreation) {}
+public record StageOptions(
+        FileFormat format, long maxFileBytes, long maxFileRows, int maxInferredColumns, boolean checkTopicRecreation) {}

@@ -28,6 +28,14 @@ public record StagedBatch(
         Map<KafkaPartition, Mark> marks,
         @Nullable InferredSchema inferred,
         RecordCounts records) {
+    /**
+     * What became of a batch's records.
+     *
+     * @param repeats those that had landed before
+     * @param leftOut tombstones that only repeated a delete
+     */
+    public record RecordCounts(long landed, long repeats, long leftOut) {}
+
     /** Where file number {@code index} of the batch that is staged in {@code path} lies. */
     public static String fileKey(String path, int index) {
         return path + "part" + index;

@@ -7,98 +7,136 @@ import dev.landfall.stage.schema.FileSchemas;
 import dev.landfall.stage.schema.InferredSchema;
 import dev.landfall.stage.schema.SchemaInference;
 import dev.landfall.store.RetryingStore;
+import dev.landfall.work.Helpers;
+import dev.landfall.work.SideBySide;
+import dev.landfall.work.TaskMemory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One try at writing a batch's new rows into a fresh staging folder. Only one file is open at a time, however many the
+ * One try at writing a batch's new rows into a fresh staging folder. Only one file is encoded at a time, however many the
  * batch has: the first pass over the batch writes the first group and counts the others, and later passes write those.
  */
 public final class Stager {
-    /** How many rows one pass may index, at 16 bytes each, to write several groups. */
-    private static final int MAX_INDEXED_ROWS = 1 << 19;
+    /** Inference may add this many columns before the batch needs a larger lease. */
+    private static final int SPARE_COLUMNS = 64;
 
+    private final RetryingStore target;
+    private final StageOptions options;
+    private final FilePlan plan;
     private final Batch batch;
     private final StagingBasis basis;
-    private final String token;
-    private final GroupWriter.Staging staging;
-    private final @Nullable InferredSchema inferred;
-    private final List<WrittenFile> files = new ArrayList<>();
+    private InferredSchema inferred = InferredSchema.NOTHING;
     private long[] rowsOfGroup = new long[1];
+    private long rowsWritten;
 
-    private Stager(RetryingStore target, StageOptions options, FilePlan plan, Batch batch, StagingBasis basis) {
+    public Stager(RetryingStore target, StageOptions options, FilePlan plan, Batch batch, StagingBasis basis) {
+        this.target = target;
+        this.options = options;
+        this.plan = plan;
         this.batch = batch;
         this.basis = basis;
-        token = HexFormat.of().toHexDigits(target.clock().randomLong())
-                + HexFormat.of().toHexDigits(target.clock().randomLong());
-        staging = new GroupWriter.Staging(target, options, plan, batch, basis.folder() + token + "/");
-        inferred = SchemaInference.widen(basis.inferred(), batch, basis.history(), this::newRows);
     }
 
-    /** @throws StoreException if an upload fails; the batch can then be staged again */
-    public static StagedBatch stage(
-            RetryingStore target, StageOptions options, FilePlan plan, Batch batch, StagingBasis basis) {
-        try {
-            return new Stager(target, options, plan, batch, basis).writeAll();
+    /**
+     * Waits for memory, and leaves as much of it leased as publishing the batch will take.
+     *
+     * @throws StoreException if the store loses an upload; the batch can then be staged again
+     */
+    public StagedBatch stage(Helpers helpers, TaskMemory.Lease memory) {
+        int columns = Math.max(
+                batch.mostColumns(),
+                Math.max(
+                        basis.history().mostColumns(),
+                        basis.inferred().columns().columnCount()));
+        StagingMemory need = new StagingMemory(batch, options.format(), columns + SPARE_COLUMNS);
+        StagingMemory.Buffers buffers = need.lease(memory);
+        InferredSchema widened = SchemaInference.widen(
+                basis.inferred(), batch, basis.history(), options.maxInferredColumns(), this::newRows);
+        if (widened != null) {
+            inferred = widened;
+            if (inferred.columns().columnCount() > columns + SPARE_COLUMNS) {
+                need = new StagingMemory(
+                        batch, options.format(), inferred.columns().columnCount());
+                buffers = need.lease(memory);
+            }
+        }
+        String token = HexFormat.of().toHexDigits(target.clock().randomLong())
+                + HexFormat.of().toHexDigits(target.clock().randomLong());
+        String path = basis.folder() + token + "/";
+        DeduplicatingCursor firstPass = newRows();
+        List<WrittenFile> files = writeAll(firstPass, path, helpers, buffers);
+        memory.shrinkTo(need.describingBytes());
+        List<RowShape> shapes = batch.slots().stream().map(Batch.Slot::shape).toList();
+        return new StagedBatch(
+                batch.table(),
+                path,
+                token,
+                files,
+                shapes,
+                batch.errorCount(),
+                firstPass.raisedMarks(),
+                widened,
+                firstPass.counts());
+    }
+
+    /** How far this try got. */
+    public long rowsWritten() {
+        return rowsWritten;
+    }
+
+    private List<WrittenFile> writeAll(
+            DeduplicatingCursor firstPass, String path, Helpers helpers, StagingMemory.Buffers buffers) {
+        try (StagedFiles files = new StagedFiles(
+                target, path, new SideBySide(helpers, batch.expectedFiles(), buffers.uploadingBytes()))) {
+            GroupWriter.Staging staging =
+                    new GroupWriter.Staging(target.clock(), options, plan, batch, files, buffers.formatBytes());
+            List<FileGroup> groups;
+            try (firstPass) {
+                groups = writeOneGroup(staging, firstPass, 0);
+            }
+            for (int from = 1; from < groups.size(); ) {
+                from = writeSomeGroups(staging, groups, from, buffers.indexedRows());
+            }
+            return files.all();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private StagedBatch writeAll() throws IOException {
-        DeduplicatingCursor firstPass = newRows();
-        List<FileGroup> groups;
-        try (firstPass) {
-            groups = writeOneGroup(firstPass, 0);
-        }
-        for (int from = 1; from < groups.size(); ) {
-            from = writeSomeGroups(groups, from);
-        }
-        List<RowShape> shapes = batch.slots().stream().map(Batch.Slot::shape).toList();
-        return new StagedBatch(
-                batch.table(),
-                staging.path(),
-                token,
-                List.copyOf(files),
-                shapes,
-                batch.errorCount(),
-                firstPass.raisedMarks(),
-                inferred,
-                firstPass.counts());
-    }
-
     /** Writes as many groups as one pass can, and gives the index of the next. */
-    private int writeSomeGroups(List<FileGroup> groups, int from) throws IOException {
+    private int writeSomeGroups(GroupWriter.Staging staging, List<FileGroup> groups, int from, int maxIndexedRows)
+            throws IOException {
         int to = from + 1;
         long indexed = rowsOfGroup[from];
-        while (to < groups.size() && indexed + rowsOfGroup[to] <= MAX_INDEXED_ROWS) {
+        while (to < groups.size() && indexed + rowsOfGroup[to] <= maxIndexedRows) {
             indexed += rowsOfGroup[to++];
         }
         try (DeduplicatingCursor rows = newRows()) {
             if (to == from + 1) {
-                writeOneGroup(rows, from);
+                writeOneGroup(staging, rows, from);
             } else {
-                writeIndexed(rows, groups.subList(from, to), (int) indexed);
+                writeIndexed(staging, rows, groups.subList(from, to), (int) indexed);
             }
         }
         return to;
     }
 
     /** Writes one group as the pass meets its rows. It also counts the rows of all groups, and gives those groups. */
-    private List<FileGroup> writeOneGroup(DeduplicatingCursor rows, int index) throws IOException {
+    private List<FileGroup> writeOneGroup(GroupWriter.Staging staging, DeduplicatingCursor rows, int index)
+            throws IOException {
         FileGroups groups = newGroups();
         Arrays.fill(rowsOfGroup, 0);
         if (nextOfGroup(rows, groups, index)) {
-            try (GroupWriter writer = new GroupWriter(staging, groups.all().get(index), files.size())) {
+            try (GroupWriter writer = new GroupWriter(staging, groups.all().get(index), inferred)) {
                 do {
                     writer.write(rows.row(), rows.changeMillis());
+                    rowsWritten++;
                 } while (nextOfGroup(rows, groups, index));
-                files.addAll(writer.finish());
+                writer.finish();
             }
         }
         return groups.all();
@@ -119,7 +157,9 @@ public final class Stager {
     }
 
     /** Notes where the rows of consecutive groups are in the spool, then fetches them group by group. */
-    private void writeIndexed(DeduplicatingCursor rows, List<FileGroup> wanted, int rowCount) throws IOException {
+    private void writeIndexed(
+            GroupWriter.Staging staging, DeduplicatingCursor rows, List<FileGroup> wanted, int rowCount)
+            throws IOException {
         int first = wanted.get(0).index();
         // Where each group's next row goes in the index. After the pass, that is where the group ends.
         int[] next = new int[wanted.size()];
@@ -139,24 +179,24 @@ public final class Stager {
         try (SpooledRow row = new SpooledRow(batch)) {
             int at = 0;
             for (int i = 0; i < next.length; i++) {
-                try (GroupWriter writer = new GroupWriter(staging, wanted.get(i), files.size())) {
+                try (GroupWriter writer = new GroupWriter(staging, wanted.get(i), inferred)) {
                     for (; at < next[i]; at++) {
                         row.moveTo(addresses[at]);
                         writer.write(row, changeMillis[at]);
+                        rowsWritten++;
                     }
-                    files.addAll(writer.finish());
+                    writer.finish();
                 }
             }
         }
     }
 
     private DeduplicatingCursor newRows() {
-        return new DeduplicatingCursor(batch, basis.marks(), staging.options().checkTopicRecreation());
+        return new DeduplicatingCursor(batch, basis.marks(), options.checkTopicRecreation());
     }
 
     private FileGroups newGroups() {
-        FileSchemas schemas =
-                new FileSchemas(batch, basis.history(), inferred == null ? InferredSchema.NOTHING : inferred);
-        return new FileGroups(batch, schemas, staging.plan());
+        FileSchemas schemas = new FileSchemas(batch, basis.history(), inferred);
+        return new FileGroups(batch, schemas, plan);
     }
 }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 
 /** Gathers the {@link RowStatistics} of one file as its rows are written. */
 final class StatisticsCollector {
@@ -77,17 +76,12 @@ final class StatisticsCollector {
     }
 
     RowStatistics finish() {
-        List<RowStatistics.OffsetRange> offsets = IntStream.range(0, rowCounts.length)
-                .filter(i -> rowCounts[i] > 0)
-                .mapToObj(i -> new RowStatistics.OffsetRange(
-                        kafkaPartitions.get(i), firstOffsets[i], lastOffsets[i], rowCounts[i]))
-                .toList();
         return new RowStatistics(
                 count,
                 spooledBytes,
                 firstMillis,
                 lastMillis,
-                offsets,
+                new RowStatistics.Offsets(kafkaPartitions, rowCounts, firstOffsets, lastOffsets),
                 Map.copyOf(operations),
                 List.copyOf(unavailableColumns),
                 longestTransaction,

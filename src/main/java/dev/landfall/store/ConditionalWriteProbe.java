@@ -1,5 +1,6 @@
 package dev.landfall.store;
 
+import dev.landfall.base.DeliveryException;
 import dev.landfall.store.StoreException.StoreReply;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -29,6 +30,19 @@ public final class ConditionalWriteProbe {
     private ConditionalWriteProbe(ObjectStore store, String key) {
         this.store = store;
         this.key = key;
+    }
+
+    /**
+     * Tests a sink's target, through an outage.
+     *
+     * @throws DeliveryException if it fails the test
+     */
+    public static void require(RetryingStore target) {
+        if (!target.retrier().get(() -> run(target.store(), ObjectKeys.STATE_FOLDER + "probes/"))) {
+            throw new DeliveryException("The store at " + target.store().location() + " does not honour conditional"
+                    + " writes, which exactly-once landing needs. Use one that does, or accept the risk with"
+                    + " s3.conditional.writes=false and tasks.max=1.");
+        }
     }
 
     /**

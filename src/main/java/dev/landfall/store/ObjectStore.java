@@ -1,5 +1,6 @@
 package dev.landfall.store;
 
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.function.Consumer;
@@ -50,8 +51,36 @@ public interface ObjectStore extends AutoCloseable {
     @Nullable
     InputStream open(String key);
 
+    /** The same, without the first {@code skipped} bytes. The object must have that many. */
+    default @Nullable InputStream openAt(String key, long skipped) throws IOException {
+        InputStream content = open(key);
+        try {
+            if (content != null) {
+                content.skipNBytes(skipped);
+            }
+            return content;
+        } catch (IOException e) {
+            content.close();
+            throw e;
+        }
+    }
+
+    /** Fetches no content. False means that there is no such key, never that the store could not tell. */
+    default boolean exists(String key) {
+        try (InputStream content = open(key)) {
+            return content != null;
+        } catch (IOException e) {
+            throw StoreException.retryable("Cannot look for " + key + ": " + e, e);
+        }
+    }
+
     /** Visits, in no set order, every object below {@code folder}, which is empty or ends in a slash. */
     void list(String folder, Consumer<Entry> visitor);
+
+    /** The same through faults. A store that cannot go on where it failed starts again, and visits objects twice. */
+    default void list(String folder, Consumer<Entry> visitor, Retrier retrier) {
+        retrier.run(() -> list(folder, visitor));
+    }
 
     /** The names of the folders directly in {@code folder}, which is empty or ends in a slash. */
     List<String> folders(String folder);
@@ -80,6 +109,7 @@ public interface ObjectStore extends AutoCloseable {
     /** Discards the unfinished uploads below {@code folder}. Their writers get a retryable failure. */
     void abortUploads(String folder);
 
+    /** Calls that are under way may fail. */
     @Override
     void close();
 }

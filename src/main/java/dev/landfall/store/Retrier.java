@@ -4,11 +4,12 @@ import dev.landfall.base.Backoff;
 import dev.landfall.base.Clock;
 import dev.landfall.base.DeliveryException;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Repeats store calls through an outage, with random waits that grow. Thread-safe. */
+/** Repeats store calls through an outage, with random waits that grow, and makes none once the task has stopped. Thread-safe. */
 public final class Retrier {
     private static final Logger LOG = LoggerFactory.getLogger(Retrier.class);
     private static final Backoff BACKOFF = new Backoff(50, 5_000);
@@ -29,6 +30,7 @@ public final class Retrier {
     public final class Tries {
         private long firstFailureMillis = -1;
         private int count;
+        private long furthest;
 
         /** Waits for the next try, or throws if there is to be none. */
         public void failed(StoreException fault) {
@@ -54,6 +56,19 @@ public final class Retrier {
             pause();
         }
 
+        /** Ends the outage, so that a later failure begins a new one. */
+        public void progressed() {
+            firstFailureMillis = -1;
+        }
+
+        /** For work that starts again after each failure: it has progressed if it got further than ever before. */
+        public void reached(long position) {
+            if (position > furthest) {
+                furthest = position;
+                progressed();
+            }
+        }
+
         /** Waits before the next try without counting a failure, as after a lost compare-and-swap. */
         public void pause() {
             BACKOFF.sleepWithJitter(clock, count++);
@@ -66,11 +81,20 @@ public final class Retrier {
 
     /** For requests that are safe to repeat while an earlier try may yet take effect. */
     public <T> T get(Supplier<T> request) {
+        return getWhile(() -> true, request);
+    }
+
+    /** @throws StoreException the request's own, if it cannot be repeated after it */
+    <T> T getWhile(BooleanSupplier repeatable, Supplier<T> request) {
         Tries tries = new Tries();
         while (true) {
+            clock.throwIfStopped();
             try {
                 return request.get();
             } catch (StoreException e) {
+                if (!repeatable.getAsBoolean()) {
+                    throw e;
+                }
                 tries.failed(e);
             }
         }

@@ -6,11 +6,13 @@ import dev.landfall.base.Digests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The target's store, with calls that are repeated through an outage and are safe to make again after a crash. */
 public record RetryingStore(ObjectStore store, Retrier retrier, Clock clock) {
@@ -22,9 +24,25 @@ public record RetryingStore(ObjectStore store, Retrier retrier, Clock clock) {
         return retrier.get(() -> Optional.ofNullable(store.read(key)));
     }
 
-    /** After a fault the listing starts again, so the visitor may see an object twice. */
+    /** For an object that never changes. Null if there is no such key. */
+    public @Nullable ResumingDownload open(String key) {
+        return retrier.get(() -> Optional.ofNullable(store.open(key)))
+                .map(body -> new ResumingDownload(this, key, body))
+                .orElse(null);
+    }
+
+    public boolean exists(String key) {
+        return retrier.get(() -> store.exists(key));
+    }
+
+    /** The upload throws a {@link StoreException} only if the store has lost it, as when a sweep aborted it. */
+    public Upload upload(String key) {
+        return new RetryingUpload(retrier.get(() -> store.upload(key)), retrier);
+    }
+
+    /** After a fault the visitor may see an object twice. */
     public void list(String folder, Consumer<ObjectStore.Entry> visitor) {
-        retrier.run(() -> store.list(folder, visitor));
+        store.list(folder, visitor, retrier);
     }
 
     public void delete(String key) {
@@ -39,6 +57,7 @@ public record RetryingStore(ObjectStore store, Retrier retrier, Clock clock) {
     public void copyOnce(String from, String to, String sha256, ObjectStore.Attributes attributes) {
         Retrier.Tries tries = retrier.tries();
         while (retrier.get(() -> store.copyIfAbsent(from, to, attributes)) == ObjectStore.CopyResult.TARGET_EXISTS
+                && exists(from)
                 && !holds(to, sha256)) {
             tries.pause();
         }
@@ -59,7 +78,7 @@ public record RetryingStore(ObjectStore store, Retrier retrier, Clock clock) {
 
     /** False if a loader has taken the object away meanwhile. */
     private boolean holds(String key, String sha256) {
-        Optional<String> found = retrier.get(() -> checksum(key));
+        Optional<String> found = checksum(key);
         if (found.isPresent() && !found.get().equals(sha256)) {
             throw new DeliveryException(pathOf(key) + " exists with other content than the batch that was given"
                     + " this name. Something else writes to the table's folder. Move that file away and restart the"
@@ -69,15 +88,17 @@ public record RetryingStore(ObjectStore store, Retrier retrier, Clock clock) {
     }
 
     private Optional<String> checksum(String key) {
-        try (InputStream content = store.open(key)) {
+        try (InputStream content = open(key)) {
             if (content == null) {
                 return Optional.empty();
             }
             MessageDigest digest = Digests.sha256();
             new DigestInputStream(content, digest).transferTo(OutputStream.nullOutputStream());
             return Optional.of(HexFormat.of().formatHex(digest.digest()));
+        } catch (ResumingDownload.Deleted e) {
+            return Optional.empty();
         } catch (IOException e) {
-            throw StoreException.retryable("Reading " + pathOf(key) + " broke off: " + e, e);
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -29,6 +29,19 @@ public final class TableSchema {
         return columns;
     }
 
+    /** Nested columns count too. */
+    public int columnCount() {
+        return count(columns);
+    }
+
+    private static int count(List<Field> fields) {
+        int count = fields.size();
+        for (Field field : fields) {
+            count += count(field.type().parts());
+        }
+        return count;
+    }
+
     /** The names of the key's columns, in key order. */
     public List<String> key() {
         return key;

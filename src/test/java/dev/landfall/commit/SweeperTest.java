@@ -8,6 +8,7 @@ import dev.landfall.store.MemoryStore;
 import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.RetryingStore;
+import dev.landfall.work.NoHelpers;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -34,7 +35,7 @@ class SweeperTest {
     };
     private final RetryingStore target = RetryingStore.of(store, clock, 0);
     private final Destination destination = new SinkConfig(Map.of("target.url", "/lake")).destination(target);
-    private final Sweeper sweeper = new Sweeper(target, destination, AGE);
+    private final Sweeper sweeper = new Sweeper(target, destination, new NoHelpers(), AGE);
 
     @Test
     void aBatchThatTakesLongerThanTheAgeGetsThroughInTheEnd() {

@@ -4,12 +4,13 @@ import dev.landfall.store.MemoryStore;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.StoreException;
 import dev.landfall.store.Upload;
-import java.io.IOException;
+import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.apache.kafka.connect.components.Versioned;
 
 /** The simulation's store: anything may happen before each call, and a call may fail in each way a real one can. */
 final class FaultyStore implements ObjectStore {
@@ -20,12 +21,19 @@ final class FaultyStore implements ObjectStore {
     private final Scheduler scheduler;
     private final Luck luck;
     private final Promises promises;
+
+    /** What each write takes while the faults last. A batch can then be busy for longer than a takeover waits. */
+    private final int latencyMillis;
+
+    private final Takeovers takeovers;
     private final List<LateWrite> late = new ArrayList<>();
 
     FaultyStore(Scheduler scheduler, Luck luck, Promises promises) {
         this.scheduler = scheduler;
         this.luck = luck;
         this.promises = promises;
+        this.takeovers = new Takeovers(scheduler, luck);
+        this.latencyMillis = luck.oneOf(0, 0, 0, 0, 0, 0, 1500);
         this.objects = new MemoryStore(scheduler::now);
     }
 
@@ -45,7 +53,7 @@ final class FaultyStore implements ObjectStore {
     }
 
     private <T> T writing(Supplier<T> request) {
-        scheduler.pause(0);
+        scheduler.pause(luck.faults ? latencyMillis : 0);
         if (!luck.strikes(Luck.Fault.STORE)) {
             return request.get();
         }
@@ -96,46 +104,76 @@ final class FaultyStore implements ObjectStore {
 
     @Override
     public Upload upload(String key) {
-        Upload upload = objects.upload(key);
-        return new Upload() {
-            private Stored stored;
-            private boolean sent;
+        takeovers.stages(key);
+        return new FaultyUpload(key, luck.chance(0.5));
+    }
 
-            @Override
-            public void write(int value) throws IOException {
-                upload.write(value);
+    private final class FaultyUpload extends Upload {
+        private final String key;
+        private final Upload upload;
+        private final ByteArrayOutputStream content = new ByteArrayOutputStream();
+
+        /** Whether each try is a whole PUT, so that a late one can bring the object back. Otherwise it is in parts. */
+        private final boolean whole;
+
+        private Stored stored;
+        private boolean sent;
+
+        FaultyUpload(String key, boolean whole) {
+            this.key = key;
+            this.whole = whole;
+            this.upload = objects.upload(key);
+        }
+
+        @Override
+        public int take(byte[] bytes, int from, int length) {
+            if (!whole && luck.strikes(Luck.Fault.STORE)) {
+                throw StoreException.retryable("a part failed", null);
             }
+            content.write(bytes, from, length);
+            return upload.take(bytes, from, length);
+        }
 
-            @Override
-            public void write(byte[] bytes, int from, int length) throws IOException {
-                upload.write(bytes, from, length);
+        @Override
+        public Stored finish() {
+            if (stored == null && luck.strikes(Luck.Fault.LOST_UPLOAD)) {
+                upload.close();
             }
-
-            @Override
-            public Stored finish() {
-                boolean finished = writing(() -> {
-                    try {
-                        stored = stored == null ? upload.finish() : stored;
-                    } catch (StoreException aborted) {
-                        return false;
-                    }
-                    return true;
-                });
-                if (!finished) {
+            takeovers.uploadBegins(key);
+            try {
+                if (!writing(this::store)) {
                     throw StoreException.retryable("no such upload", null);
                 }
-                sent = true;
-                return stored;
+            } finally {
+                takeovers.uploadEnds(key);
             }
+            sent = true;
+            return stored;
+        }
 
-            /** A dead process aborts nothing, and a live one's abort can be lost or be overtaken. */
-            @Override
-            public void close() {
-                if (sent || (!scheduler.isKilled() && luck.oneOf(0, 1) == 0)) {
-                    upload.close();
-                }
+        private boolean store() {
+            if (stored == null && upload.isOpen()) {
+                stored = upload.finish();
+            } else if (stored != null
+                    && whole
+                    && objects.createIfAbsent(key, content.toByteArray(), Attributes.STATE)) {
+                takeovers.cameBack(key);
             }
-        };
+            return stored != null;
+        }
+
+        @Override
+        public boolean isOpen() {
+            return !sent && (stored != null || upload.isOpen());
+        }
+
+        /** A dead process aborts nothing, and a live one's abort can be lost or be overtaken. */
+        @Override
+        public void close() {
+            if (sent || (!scheduler.isKilled() && luck.oneOf(0, 1) == 0)) {
+                upload.close();
+            }
+        }
     }
 
     @Override
@@ -155,12 +193,19 @@ final class FaultyStore implements ObjectStore {
 
     @Override
     public boolean compareAndSwap(String key, String version, byte[] content) {
-        return writing(() -> objects.compareAndSwap(key, version, content));
+        return writing(() -> {
+            boolean swapped = objects.compareAndSwap(key, version, content);
+            if (swapped) {
+                takeovers.ledgerWritten(content);
+            }
+            return swapped;
+        });
     }
 
     /** A copy reads its source at one time and writes its target at another. */
     @Override
     public CopyResult copyIfAbsent(String from, String to, Attributes attributes) {
+        takeovers.copies(from);
         Versioned source = read(from);
         if (source == null) {
             return CopyResult.SOURCE_MISSING;
@@ -170,7 +215,12 @@ final class FaultyStore implements ObjectStore {
 
     @Override
     public void delete(String key) {
-        doing(() -> objects.delete(key));
+        doing(() -> {
+            if (objects.read(key) != null) {
+                takeovers.deleted(key);
+            }
+            objects.delete(key);
+        });
     }
 
     @Override

@@ -16,7 +16,8 @@ final class Luck {
         REWIND(0.003),
         ALTER_OFFSETS(0.001),
         COMPACTION(0.002),
-        FOREIGN_FILE(0.002);
+        FOREIGN_FILE(0.002),
+        LOST_UPLOAD(0.01);
 
         private final double rate;
 

@@ -6,6 +6,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -36,6 +37,7 @@ final class Scheduler {
         final Runnable body;
         Thread thread;
         long wakeAt;
+        Future<?> awaited;
         boolean killed;
 
         Job(Object owner, Runnable body) {
@@ -97,6 +99,10 @@ final class Scheduler {
         return jobs.isEmpty();
     }
 
+    Object owner() {
+        return turn.owner;
+    }
+
     boolean isKilled() {
         return turn.killed;
     }
@@ -117,6 +123,14 @@ final class Scheduler {
         if (self.killed) {
             throw new Killed();
         }
+    }
+
+    /** Like {@link #pause}, but it may end as soon as the future is done. */
+    void await(Future<?> done, long millis) {
+        Job self = turn;
+        self.awaited = done;
+        pause(millis);
+        self.awaited = null;
     }
 
     /** Runs jobs on this thread for as long as the next one has no thread yet. */
@@ -165,7 +179,7 @@ final class Scheduler {
                 fail(e);
             }
             for (Job job : jobs) {
-                if (job.killed || job.wakeAt <= now) {
+                if (job.killed || job.wakeAt <= now || (job.awaited != null && job.awaited.isDone())) {
                     ready.add(job);
                 }
             }

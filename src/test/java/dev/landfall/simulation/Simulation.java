@@ -10,6 +10,8 @@ import dev.landfall.sink.runtime.TaskMetrics;
 import dev.landfall.sink.runtime.TaskPipeline;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.RetryingStore;
+import dev.landfall.work.TaskMemory;
+import dev.landfall.work.WorkerMemory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,6 +44,7 @@ final class Simulation {
     private final SimulatedTopic topic;
     private final SinkConfig config;
     private final int taskCount;
+    private final int workerMemoryBytes;
     private final int faultySteps;
     private final List<Task> tasks = new ArrayList<>();
     private final Task[] owners = new Task[PARTITIONS];
@@ -54,7 +57,7 @@ final class Simulation {
     Simulation(long seed, Map<String, Long> tally) {
         luck = new Luck(seed, tally);
         scheduler = new Scheduler(luck.random);
-        boolean partitioned = luck.chance(0.25);
+        boolean partitioned = luck.chance(0.4);
         promises = new Promises(!partitioned, luck);
         store = new FaultyStore(scheduler, luck, promises);
         topic = luck.chance(0.5) ? new SimulatedEnvelopes(luck) : new SimulatedFlatStream(luck, promises);
@@ -79,12 +82,18 @@ final class Simulation {
                 System.getProperty("user.dir") + "/target/simulated-buffers"));
         settings.put("input", topic.input());
         if (partitioned) {
-            settings.putAll(Map.of("layout", "partitioned", "partition.by", "year(@timestamp)"));
+            settings.putAll(Map.of(
+                    "layout",
+                    "partitioned",
+                    "partition.by",
+                    List.of("year(@timestamp)", "p=kafka__partition", "i=id").get(luck.oneOf(0, 1, 2))));
         }
         if (luck.chance(0.05)) {
             settings.putAll(Map.of("buffer.memory.bytes", "1KiB", "buffer.disk.bytes", "0"));
         }
         config = new SinkConfig(settings);
+        // The smallest makes batches wait for each other's memory, and seals them for what they hold.
+        workerMemoryBytes = luck.oneOf(200 << 20, 200 << 20, 3 << 20, 20 << 10);
     }
 
     void run() {
@@ -183,6 +192,8 @@ final class Simulation {
         if (Arrays.stream(committed).anyMatch(offset -> offset < LENGTH) || !scheduler.isIdle()) {
             return false;
         }
+        tasks.forEach(
+                task -> Promises.require(task.memory.writingBytes() == 0, "of memory: a lease was not given back", ""));
         List<ObjectStore.Entry> staged = new ArrayList<>();
         store.objects.list("_landfall/staging/", staged::add);
         store.objects.listUnfinishedUploads("_landfall/staging/", staged::add);
@@ -208,13 +219,16 @@ final class Simulation {
         final int[] erasRead = new int[PARTITIONS];
         final int[] eraStartsRead = new int[PARTITIONS];
         final Deque<Runnable> unstoredLetters = new ArrayDeque<>();
+        final WorkerMemory worker = new WorkerMemory(workerMemoryBytes);
+        final TaskMemory memory = worker.join(null);
         TaskPipeline landing;
         boolean cancelled;
         boolean stopped;
         long stalledUntil;
 
         Task() {
-            scheduler.start(this, () -> landing = new TaskPipeline(config, this, this::report, new TaskMetrics()));
+            scheduler.start(
+                    this, () -> landing = new TaskPipeline(config, this, memory, this::report, new TaskMetrics()));
         }
 
         private Future<Void> report(SinkRecord record, Throwable error) {
@@ -301,6 +315,22 @@ final class Simulation {
         @Override
         public ObjectStore store() {
             return store;
+        }
+
+        @Override
+        public WorkerMemory memory() {
+            return worker;
+        }
+
+        @Override
+        public void await(Future<?> done, long millis) {
+            // A start that gives up at once is one whose first read of the state comes late.
+            boolean starting = landing == null;
+            if (starting && luck.faults && luck.chance(0.3)) {
+                luck.note("late start");
+            } else {
+                scheduler.await(done, millis);
+            }
         }
 
         @Override

@@ -35,6 +35,12 @@ class SimulationTest {
                             "flat key_only_delete",
                             "refused tombstone",
                             "a removed file came back",
+                            "a staged file came back",
+                            "lost_upload",
+                            "uploads side by side",
+                            "takeover",
+                            "a slow batch kept moving",
+                            "late start",
                             "stopped by a foreign file",
                             "stopped by altered offsets");
         }

@@ -11,6 +11,7 @@ import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.sink.runtime.Environment;
 import dev.landfall.sink.runtime.Metric;
 import dev.landfall.store.ObjectStore;
+import dev.landfall.work.WorkerMemory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Proxy;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -63,6 +65,7 @@ public final class TestSink implements Environment, AutoCloseable {
     private final Deque<Runnable> jobs = new ArrayDeque<>();
     private final Random random = new Random();
     private final ObjectStore store;
+    private final WorkerMemory memory = new WorkerMemory(200 << 20);
     private long idleMillis;
 
     /** @param settings each as {@code key=value}; {@code dlq=false} leaves the task without a dead-letter queue */
@@ -307,6 +310,20 @@ public final class TestSink implements Environment, AutoCloseable {
     @Override
     public ObjectStore store() {
         return store;
+    }
+
+    @Override
+    public WorkerMemory memory() {
+        return memory;
+    }
+
+    /** A job runs all its steps itself. */
+    @Override
+    public void offer(Runnable step) {}
+
+    @Override
+    public void await(Future<?> done, long millis) {
+        runJobs();
     }
 
     @Override

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import org.apache.kafka.connect.components.Versioned;
 
 /** A store in memory that passes the store contract. It is deterministic, and as in S3 a version is a content hash. */
 public final class MemoryStore implements ObjectStore {
@@ -140,13 +141,16 @@ public final class MemoryStore implements ObjectStore {
         }
 
         @Override
-        public void write(int value) {
-            bytes.write(value);
+        public int take(byte[] source, int offset, int length) {
+            bytes.write(source, offset, length);
+            return length;
         }
 
         @Override
-        public void write(byte[] source, int offset, int length) {
-            bytes.write(source, offset, length);
+        public boolean isOpen() {
+            synchronized (MemoryStore.this) {
+                return uploads.contains(this);
+            }
         }
 
         @Override

@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -136,9 +137,26 @@ public abstract class StoreContract {
             assertThatThrownBy(aborted::finish)
                     .hasMessageContaining("s/1/data")
                     .matches(e -> ((StoreException) e).isRetryable());
+            assertThat(aborted.isOpen()).isFalse();
+            assertThat(closed.isOpen()).isTrue();
         }
         assertThat(unfinished(store, "")).isEmpty();
         assertThat(keys(store, "")).isEmpty();
+    }
+
+    @Test
+    protected void anObjectIsFoundAndReadFromAnyByte() throws IOException {
+        store.createIfAbsent("a/text", bytes("abc"), CSV);
+        store.createIfAbsent("a/empty", new byte[0], CSV);
+
+        assertThat(Stream.of("a/text", "a/empty", "a/missing").map(store::exists))
+                .containsExactly(true, true, false);
+        assertThat(store.openAt("a/missing", 1)).isNull();
+        for (int skipped = 0; skipped <= 3; skipped++) {
+            try (InputStream rest = store.openAt("a/text", skipped)) {
+                assertThat(rest).hasContent("abc".substring(skipped));
+            }
+        }
     }
 
     @ParameterizedTest

@@ -4,18 +4,32 @@ import static dev.landfall.base.bytes.LittleEndian.INTS;
 import static dev.landfall.base.bytes.LittleEndian.LONGS;
 
 import dev.landfall.base.BadValueException;
+import dev.landfall.base.Limits;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A reusable, growing buffer that takes Avro binary and raw bytes. */
 public final class BinaryWriter {
     private static final int MAX_VARINT_BYTES = 10;
     private static final int SHORT_BYTES = 2 * Long.BYTES;
-    private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
+    private static final int MAX_BYTES = Integer.MAX_VALUE - 128;
 
     /** The longest string whose length is encoded in one byte. */
     private static final int MAX_SHORT_STRING = 63;
 
+    /** From this size a buffer grows by a quarter, since the old and the new array must fit the heap together. */
+    private static final int LARGE_BYTES = 4 << 20;
+
+    /** How much a draining buffer gathers, and how much of a long value is handled at a time. */
+    public static final int SLICE_BYTES = 1 << 18;
+
+    /** More than any write reserves without using it. */
+    private static final int SPARE_BYTES = 64;
+
+    private final int limit;
+    private final @Nullable Consumer<BinaryWriter> drain;
     private byte[] bytes;
     private int size;
 
@@ -24,7 +38,49 @@ public final class BinaryWriter {
     }
 
     public BinaryWriter(int capacity) {
-        bytes = new byte[capacity];
+        this(capacity, MAX_BYTES, null);
+    }
+
+    private BinaryWriter(int capacity, int limit, @Nullable Consumer<BinaryWriter> drain) {
+        this.bytes = new byte[capacity];
+        this.limit = limit;
+        this.drain = drain;
+    }
+
+    /** One that refuses a record before it grows past the limit, which is one of those in {@link Limits}. */
+    public static BinaryWriter forRecord(int limit) {
+        return new BinaryWriter(256, limit, null);
+    }
+
+    /** One that hands what it holds to {@code drain}, and empties, at each {@link #drainIfFull} that finds it full. */
+    public static BinaryWriter draining(Consumer<BinaryWriter> drain) {
+        return new BinaryWriter(1 << 12, MAX_BYTES, drain);
+    }
+
+    /** To be called where the caller, and its callers, remember no position in the buffer. */
+    public void drainIfFull() {
+        if (size >= SLICE_BYTES) {
+            drain();
+        }
+    }
+
+    /** Does nothing unless the buffer is {@link #draining}. */
+    public void drain() {
+        if (drain != null) {
+            drain.accept(this);
+            size = 0;
+        }
+    }
+
+    /** {@link #writeRaw} for a value of any length, with {@link #drainIfFull} between its slices. */
+    public void writeSliced(byte[] source, int from, int length) {
+        int done = 0;
+        for (; drain != null && length - done > SLICE_BYTES; done += SLICE_BYTES) {
+            writeRaw(source, from + done, SLICE_BYTES);
+            drain();
+        }
+        writeRaw(source, from + done, length - done);
+        drainIfFull();
     }
 
     /** The backing array, valid up to {@link #size} and until the next write. */
@@ -166,12 +222,32 @@ public final class BinaryWriter {
     }
 
     private void writeAnyString(String text) {
+        if (text.length() > SLICE_BYTES) {
+            writeLongString(text);
+            return;
+        }
         byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
         boolean maybeReplaced = utf8.length != text.length() || containsQuestionMark(utf8);
         if (maybeReplaced) {
             requirePairedSurrogates(text);
         }
         writeBytes(utf8);
+    }
+
+    /** Encodes a slice at a time, where the JDK would make up to four more copies of the text. */
+    private void writeLongString(String text) {
+        requirePairedSurrogates(text);
+        long length = text.chars()
+                .mapToLong(c -> c < 0x80 ? 1 : c < 0x800 || Character.isSurrogate((char) c) ? 2 : 3)
+                .sum();
+        writeLong(length);
+        ensure((int) Math.min(Integer.MAX_VALUE, length));
+        for (int from = 0; from < text.length(); ) {
+            int to = Math.min(text.length() - from, SLICE_BYTES) + from;
+            to += Character.isHighSurrogate(text.charAt(to - 1)) ? 1 : 0;
+            writeRaw(text.substring(from, to).getBytes(StandardCharsets.UTF_8));
+            from = to;
+        }
     }
 
     private static boolean containsQuestionMark(byte[] utf8) {
@@ -202,9 +278,12 @@ public final class BinaryWriter {
 
     private void grow(int count) {
         long needed = (long) size + count;
-        if (needed > MAX_BYTES) {
-            throw new BadValueException("the value is larger than 2 GiB");
+        long most = (long) limit + SPARE_BYTES;
+        if (needed > most) {
+            throw limit == MAX_BYTES ? new BadValueException("the value is larger than 2 GiB") : Limits.tooLarge(limit);
         }
-        bytes = Arrays.copyOf(bytes, (int) Math.min(MAX_BYTES, Math.max(needed, 2L * bytes.length)));
+        long usual = bytes.length < LARGE_BYTES ? 2L * bytes.length : bytes.length / 4L * 5;
+        // The margin is for the small values that follow a large one.
+        bytes = Arrays.copyOf(bytes, (int) Math.min(most, Math.max(needed + needed / 64, usual)));
     }
 }

@@ -9,12 +9,25 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dataKey the data file's path, or that of a .dfm which names none
  * @param lineage null unless its .dfm has Landfall's extensions
+ * @param arrangement null unless it has a .dfm
  */
 record CheckedFile(
-        String dataKey, long rows, long bytes, @Nullable Lineage lineage, List<TableReport.FileFault> faults) {
+        String dataKey,
+        long rows,
+        long bytes,
+        @Nullable Lineage lineage,
+        @Nullable Arrangement arrangement,
+        List<TableReport.FileFault> faults) {
 
     /** Where the file's rows came from, and which file came before it. */
     record Lineage(String batch, @Nullable String previous, List<DfmOffsets> sources) {}
+
+    /**
+     * The settings that put the file where it is.
+     *
+     * @param partitionBy null unless its .dfm says
+     */
+    record Arrangement(String layout, @Nullable String partitionBy) {}
 
     String name() {
         return dataKey.substring(dataKey.lastIndexOf('/') + 1);

@@ -54,13 +54,14 @@ record FileCheck(ObjectStore store, Map<String, Long> sizes) {
                 dfm.recordCount(),
                 size == null ? 0 : size,
                 dfm.hasExtensions() ? new CheckedFile.Lineage(dfm.batch(), dfm.previous(), dfm.sources()) : null,
+                new CheckedFile.Arrangement(Dfm.layoutOf(dfmKey), dfm.partitionBy()),
                 problems.stream()
                         .map(problem -> new FileFault(dataKey, problem))
                         .toList());
     }
 
     private static CheckedFile unusable(String dfmKey, String problem) {
-        return new CheckedFile(dfmKey, 0, 0, null, List.of(new FileFault(dfmKey, problem)));
+        return new CheckedFile(dfmKey, 0, 0, null, null, List.of(new FileFault(dfmKey, problem)));
     }
 
     /** Gives false if the file is gone. */

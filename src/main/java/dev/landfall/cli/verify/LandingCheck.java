@@ -98,7 +98,7 @@ public final class LandingCheck {
                         .anyMatch(dfm -> named.contains(dfm) || (!sizes.containsKey(dfm) && store.read(dfm) != null));
                 List<TableReport.FileFault> faults =
                         explained ? List.of() : List.of(new TableReport.FileFault(key, "no .dfm describes it"));
-                orphans.add(new CheckedFile(key, 0, size, null, faults));
+                orphans.add(new CheckedFile(key, 0, size, null, null, faults));
             }
         });
         return orphans;
@@ -109,6 +109,7 @@ public final class LandingCheck {
         files.forEach(file -> faults.addAll(file.faults()));
         faults.addAll(SequenceCheck.chainBreaks(files));
         faults.addAll(SequenceCheck.overlaps(files));
+        faults.addAll(LayoutCheck.mixtures(files));
         faults.sort(Comparator.comparing(TableReport.FileFault::file));
         return new TableReport(
                 table,

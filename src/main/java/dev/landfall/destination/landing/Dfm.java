@@ -64,6 +64,23 @@ public record Dfm(JsonNode json) {
         return key.substring(0, key.lastIndexOf('/') + 1).replaceFirst("(^|(?<=/))([^/]*=[^/]*/)+$", "");
     }
 
+    /** The keys of a file's partition folders, as in {@code region,dt}. */
+    static String folderKeys(String key) {
+        String folders = key.substring(tableFolder(key).length(), key.lastIndexOf('/') + 1);
+        return folders.replaceAll("=[^/]*/$", "").replaceAll("=[^/]*/", ",");
+    }
+
+    /** What the path of a .dfm shows of the settings that it landed with. */
+    public static String layoutOf(String dfmKey) {
+        boolean hidden = dfmKey.startsWith("_", dfmKey.lastIndexOf('/') + 1);
+        return describeLayout(hidden ? LandingLayout.PARTITIONED : LandingLayout.LANDING, dfmKey);
+    }
+
+    static String describeLayout(LandingLayout layout, String key) {
+        String keys = folderKeys(key);
+        return layout.asSetting() + (keys.isEmpty() ? "" : " in folders by " + keys);
+    }
+
     /** The path of a file's table, which its data folder and its change folder share. */
     public static String tablePath(String key) {
         return tableFolder(key).replaceFirst("(" + TableName.CHANGES_SUFFIX + ")?/$", "");
@@ -164,6 +181,11 @@ public record Dfm(JsonNode json) {
 
     public @Nullable String sha256() {
         return extensions().has("sha256") ? extensions().get("sha256").asText() : null;
+    }
+
+    /** What the file's partition folders stand for, if the extensions say. */
+    public @Nullable String partitionBy() {
+        return extensions().path("partitionBy").textValue();
     }
 
     /** The token that the files of one batch share. */

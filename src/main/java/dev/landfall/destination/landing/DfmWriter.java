@@ -12,6 +12,7 @@ import dev.landfall.format.FileFormat;
 import dev.landfall.format.JsonFormat;
 import dev.landfall.json.DocumentFormat;
 import dev.landfall.json.JsonTrees;
+import dev.landfall.json.PackedColumns;
 import dev.landfall.stage.RowStatistics;
 import dev.landfall.stage.StagedBatch;
 import dev.landfall.stage.WrittenFile;
@@ -95,6 +96,7 @@ final class DfmWriter {
                     .put("scale", type.scale())
                     .put("primaryKeyPos", key.indexOf(column.name()) + 1);
         }
+        PackedColumns.pack(dfm.withObjectProperty("dataInfo"));
         return dfm;
     }
 
@@ -156,7 +158,7 @@ final class DfmWriter {
                 .put("batch", batch.token())
                 .putNull("previous")
                 .putArray("sources");
-        for (RowStatistics.OffsetRange range : file.rows().offsets()) {
+        for (RowStatistics.OffsetRange range : file.rows().offsets().ranges()) {
             KafkaPartition partition = range.kafkaPartition();
             sources.addObject()
                     .put("connector", options.connector())
@@ -175,6 +177,9 @@ final class DfmWriter {
         }
         info.put("lastSnapshotRow", file.rows().lastSnapshotRow());
         file.rows().unavailableColumns().forEach(info.putArray("unavailableColumns")::add);
+        if (!options.partitionBy().isEmpty()) {
+            info.put("partitionBy", options.partitionBy());
+        }
     }
 
     /** The finished .dfm. This changes {@code template} and {@code draft}. */

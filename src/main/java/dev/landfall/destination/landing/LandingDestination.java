@@ -15,7 +15,6 @@ import dev.landfall.stage.RowStatistics;
 import dev.landfall.stage.StagedBatch;
 import dev.landfall.stage.WrittenFile;
 import dev.landfall.stage.schema.SchemaHistory;
-import dev.landfall.store.ObjectStore;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.table.Field;
 import dev.landfall.table.KafkaPartition;
@@ -28,10 +27,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Publishes each staged file by copying it to its name, and then writing its .dfm. */
+/** Lands files under rising names, each with its .dfm. */
 public final class LandingDestination implements Destination {
-    private static final String NAMES = "names";
-    private static final ObjectStore.Attributes DFM = new ObjectStore.Attributes("application/json", true);
+    static final String NAMES = "names";
 
     private final RetryingStore target;
     private final LandingOptions options;
@@ -67,14 +65,15 @@ public final class LandingDestination implements Destination {
     }
 
     @Override
-    public void describe(StagedBatch batch, ObjectNode publishPlan) {
+    public PlanDraft describe(StagedBatch batch) {
         new CaseClashes(warnings).check(batch);
-        PublishPlan.write(batch, options, target.store().location(), publishPlan);
+        return PublishPlan.draft(batch, options, target.store().location());
     }
 
     @Override
     public Reservation reserve(StagedBatch batch, Ledger next) {
         boolean merged = mergedSources.note(batch, next);
+        new LayoutChanges(warnings, options).note(batch, next);
         TableVersions versions = new TableVersions(next);
         String extras = Stream.concat(
                         options.kafkaColumns().stream().map(Field::name),
@@ -84,7 +83,7 @@ public final class LandingDestination implements Destination {
         batch.marks().forEach((partition, mark) -> lastVersions.put(partition, mark.tableVersion()));
         ArrayNode files = JsonTrees.MAPPER.createArrayNode();
         for (WrittenFile file : batch.files()) {
-            List<KafkaPartition> partitions = file.rows().offsets().stream()
+            List<KafkaPartition> partitions = file.rows().offsets().ranges().stream()
                     .map(RowStatistics.OffsetRange::kafkaPartition)
                     .toList();
             int seen = partitions.stream()
@@ -96,6 +95,7 @@ public final class LandingDestination implements Destination {
             partitions.forEach(partition -> lastVersions.put(partition, version));
             reserveName(batch.table(), file.group(), version, next).writeTo(files.addObject());
         }
+        versions.abridge();
         return new Reservation(files, lastVersions);
     }
 
@@ -129,26 +129,12 @@ public final class LandingDestination implements Destination {
     }
 
     @Override
-    public Runnable publication(PendingBatch batch, ObjectNode publishPlan) {
-        PublishPlan plan = new PublishPlan(publishPlan, batch);
-        return () -> publish(plan);
+    public Publication publication(PendingBatch batch, ObjectNode head) {
+        return new PublishPlan(target, batch, head);
     }
 
-    /** A staged file that is gone has been copied, since nothing else deletes it while its batch is pending. */
-    private void publish(PublishPlan plan) {
-        for (PublishPlan.PlannedFile file : plan.files()) {
-            target.copyOnce(file.stagedKey(), file.dataKey(), file.sha256(), plan.dataAttributes());
-            target.delete(file.stagedKey());
-            byte[] dfm = plan.dfm(file);
-            if (dfm != null) {
-                target.createOnce(file.dfmKey(), dfm, DFM);
-            }
-        }
-    }
-
-    /** Loaders take files in the order of their names. Engines that query partitions take all at once. */
     @Override
     public boolean publishesInCommitOrder() {
-        return options.layout() == LandingLayout.LANDING;
+        return options.layout().isOrdered();
     }
 }

@@ -24,6 +24,15 @@ public enum LandingLayout {
     private static final Pattern CHANGE_FILE = Pattern.compile("(\\d{8}-\\d{9})\\..*");
     private static final Pattern PARTITIONED_FILE = Pattern.compile(".*-(\\d{12})\\.[a-z.]+");
 
+    /** Loaders take files in the order of their names. Engines that query partitions take all at once. */
+    boolean isOrdered() {
+        return this == LANDING;
+    }
+
+    String asSetting() {
+        return "layout=" + name().toLowerCase(Locale.ROOT);
+    }
+
     /** The ledger's key for a folder's series. */
     String ledgerKey(FileSeries series) {
         return name().toLowerCase(Locale.ROOT) + (series == FileSeries.CHANGES ? "Changes" : "Data");

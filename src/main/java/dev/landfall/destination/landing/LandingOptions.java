@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings that shape a landing.
  *
+ * @param partitionBy what the partition folders stand for, in one spelling; empty if there are none
  * @param kafkaColumns the columns that follow a table's own in every spooled row
  * @param folderOnlyColumns the columns that partition folders hold in place of the files
  * @param shardFields what a warning suggests for telling merged tables apart
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record LandingOptions(
         String connector,
         LandingLayout layout,
+        String partitionBy,
         FileFormat format,
         List<HeaderColumn> headerColumns,
         List<Field> kafkaColumns,

@@ -3,25 +3,27 @@ package dev.landfall.destination.landing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.commit.Destination;
 import dev.landfall.commit.PendingBatch;
 import dev.landfall.json.JsonTrees;
+import dev.landfall.json.PackedColumns;
 import dev.landfall.stage.FileGroup;
 import dev.landfall.stage.StagedBatch;
 import dev.landfall.stage.WrittenFile;
 import dev.landfall.store.ObjectStore;
+import dev.landfall.store.RetryingStore;
 import dev.landfall.table.Field;
 import dev.landfall.table.Origin;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What any task needs, beside the names in the ledger, to publish a staged batch. Each file's .dfm is kept as a draft, and
+ * What any task needs, beside the names in the ledger, to publish a staged batch: it copies each file to its name, and then writes its .dfm. Each file's .dfm is kept as a draft, and
  * the parts that many files share are kept once, as a template.
  */
-final class PublishPlan {
+final class PublishPlan implements Destination.Publication {
     /**
      * What the ledger's swap gave one file.
      *
@@ -42,84 +44,96 @@ final class PublishPlan {
         }
     }
 
-    record PlannedFile(
-            String stagedKey, String dataKey, String sha256, String dfmKey, JsonNode json, ReservedName reserved) {}
+    private static final ObjectStore.Attributes DFM = new ObjectStore.Attributes("application/json", true);
 
-    private final ObjectNode json;
-    private final List<PlannedFile> files = new ArrayList<>();
+    /** A finished .dfm is in memory as a tree, as indented text and in its request. */
+    private static final int COPIES_OF_COLUMNS = 6;
 
-    /** @throws IllegalArgumentException if the JSON is no plan of this batch */
-    PublishPlan(ObjectNode json, PendingBatch batch) {
-        this.json = json;
-        JsonNode planned = json.required("files");
-        if (planned.size() != batch.files().size()) {
-            throw new IllegalArgumentException("it lists other files than the ledger does");
-        }
-        LandingLayout layout = LandingLayout.valueOf(json.required("layout").asText());
-        for (int i = 0; i < planned.size(); i++) {
-            JsonNode file = planned.get(i);
-            ReservedName reserved = ReservedName.fromJson(batch.files().path(i));
-            String folder = file.required("folder").asText();
-            files.add(new PlannedFile(
-                    StagedBatch.fileKey(batch.path(), i),
-                    folder + reserved.name() + json.required("suffix").asText(),
-                    file.required("sha256").asText(),
-                    folder + layout.dfmName(reserved.name()),
-                    file,
-                    reserved));
-        }
+    private static final int FILE_BYTES = 32 << 10;
+    private static final int SOURCE_BYTES = 1 << 10;
+
+    private final RetryingStore target;
+    private final PendingBatch batch;
+    private final LandingLayout layout;
+    private final String suffix;
+    private final ObjectStore.Attributes dataAttributes;
+    private final JsonNode templates;
+
+    /** @throws IllegalArgumentException if the head is not that of a landing's plan */
+    PublishPlan(RetryingStore target, PendingBatch batch, ObjectNode head) {
+        this.target = target;
+        this.batch = batch;
+        layout = LandingLayout.valueOf(head.required("layout").asText());
+        suffix = head.required("suffix").asText();
+        dataAttributes = new ObjectStore.Attributes(head.path("contentType").asText(), true);
+        templates = head.path("templates");
     }
 
     /** @param location the target's, as {@link ObjectStore#location} gives it */
-    static void write(StagedBatch batch, LandingOptions options, String location, ObjectNode json) {
+    static Destination.PlanDraft draft(StagedBatch batch, LandingOptions options, String location) {
         record TemplateKey(FileSeries series, List<Field> columns, List<String> key, Origin origin) {}
-        json.put("layout", options.layout().name())
+
+        ObjectNode head = JsonTrees.object()
+                .put("layout", options.layout().name())
                 .put("suffix", options.format().suffix())
                 .put("contentType", options.format().contentType());
-        ArrayNode templates = json.putArray("templates");
-        ArrayNode entries = json.putArray("files");
+        ArrayNode templates = head.putArray("templates");
         Map<TemplateKey, Integer> templateIndexes = new HashMap<>();
         DfmWriter dfms = new DfmWriter(batch, options);
-        for (WrittenFile file : batch.files()) {
+        int[] templateOfFile = new int[options.dfm().enabled() ? batch.files().size() : 0];
+        for (int index = 0; index < templateOfFile.length; index++) {
+            WrittenFile file = batch.files().get(index);
             FileGroup group = file.group();
-            long errorCount = entries.isEmpty() ? batch.refusedRecords() : 0;
-            ObjectNode entry = entries.addObject()
-                    .put("folder", group.folder())
+            templateOfFile[index] = templateIndexes.computeIfAbsent(
+                    new TemplateKey(
+                            FileSeries.of(group.role()),
+                            DfmWriter.declaredColumns(file),
+                            group.schema().key(),
+                            group.origin()),
+                    unused -> templates.add(dfms.template(file)).size() - 1);
+        }
+        return new Destination.PlanDraft(head, index -> {
+            WrittenFile file = batch.files().get(index);
+            String folder = file.group().folder();
+            ObjectNode entry = JsonTrees.object()
+                    .put("folder", folder)
                     .put("sha256", file.stored().sha256());
             if (options.dfm().enabled()) {
-                int template = templateIndexes.computeIfAbsent(
-                        new TemplateKey(
-                                FileSeries.of(group.role()),
-                                DfmWriter.declaredColumns(file),
-                                group.schema().key(),
-                                group.origin()),
-                        unused -> templates.add(dfms.template(file)).size() - 1);
-                String folderPath = location + "/"
-                        + group.folder().substring(0, group.folder().length() - 1);
-                entry.put("template", template).set("dfm", dfms.draft(file, folderPath, errorCount));
+                String folderPath = location + "/" + folder.substring(0, folder.length() - 1);
+                entry.put("template", templateOfFile[index])
+                        .set("dfm", dfms.draft(file, folderPath, index == 0 ? batch.refusedRecords() : 0));
             }
+            return entry;
+        });
+    }
+
+    @Override
+    public boolean isOrdered() {
+        return layout.isOrdered();
+    }
+
+    /** A staged file that is gone has been copied, since nothing else deletes it while its batch is pending. */
+    @Override
+    public Destination.FileStep step(int index, JsonNode entry) {
+        ReservedName reserved = ReservedName.fromJson(batch.files().path(index));
+        String stagedKey = StagedBatch.fileKey(batch.path(), index);
+        String folder = entry.required("folder").asText();
+        String sha256 = entry.required("sha256").asText();
+        JsonNode draft = entry.path("dfm");
+        JsonNode template = templates.path(entry.path("template").asInt());
+        if (!draft.isMissingNode() && !(draft.isObject() && template.isObject())) {
+            throw new IllegalArgumentException("a file's .dfm has no draft or no template");
         }
-    }
-
-    List<PlannedFile> files() {
-        return files;
-    }
-
-    ObjectStore.Attributes dataAttributes() {
-        return new ObjectStore.Attributes(json.path("contentType").asText(), true);
-    }
-
-    /** The same bytes whoever asks, or null if the batch has no .dfm files. */
-    byte @Nullable [] dfm(PlannedFile file) {
-        if (!file.json().has("dfm")) {
-            return null;
-        }
-        JsonNode template =
-                json.path("templates").path(file.json().path("template").asInt());
-        return DfmWriter.complete(
-                template.deepCopy(),
-                file.json().path("dfm").deepCopy(),
-                json.path("suffix").asText(),
-                file.reserved());
+        long bytes = FILE_BYTES
+                + (long) COPIES_OF_COLUMNS * PackedColumns.textBytes(template.path("dataInfo"))
+                + (long) SOURCE_BYTES * draft.at("/landfallInfo/sources").size();
+        return new Destination.FileStep(bytes, () -> {
+            target.copyOnce(stagedKey, folder + reserved.name() + suffix, sha256, dataAttributes);
+            target.delete(stagedKey);
+            if (!draft.isMissingNode()) {
+                byte[] dfm = DfmWriter.complete(template.deepCopy(), (ObjectNode) draft, suffix, reserved);
+                target.createOnce(folder + layout.dfmName(reserved.name()), dfm, DFM);
+            }
+        });
     }
 }

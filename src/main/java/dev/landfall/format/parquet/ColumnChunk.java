@@ -114,8 +114,20 @@ final class ColumnChunk {
 
     private void endPage(long groupRows, boolean moreToCome) throws IOException {
         int levelCount = maxDefinition > 0 ? definitions.size() : valueCount;
-        PlainValues plain = new PlainValues(values, valueCount, width);
+        Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
+        statistics.incrementNumNulls(levelCount - valueCount);
         BinaryWriter page = compressor.emptyPage();
+        Encoding encoding = moveValues(moreToCome, page, statistics);
+        int plainSize = page.size();
+        BytesInput bytes = compressor.compressPage();
+        pages.add(new Page(levelCount, groupRows - pageFirstRow, plainSize, bytes, statistics, encoding));
+        compressedBytes += bytes.size();
+        pageFirstRow = groupRows;
+    }
+
+    /** Empties the open page's buffers, so that a huge value is not held once more while it is compressed. */
+    private Encoding moveValues(boolean moreToCome, BinaryWriter page, Statistics<?> statistics) {
+        PlainValues plain = new PlainValues(values, valueCount, width);
         writeLevels(repetitions, maxRepetition, page);
         writeLevels(definitions, maxDefinition, page);
         Encoding encoding = Encoding.PLAIN;
@@ -126,17 +138,12 @@ final class ColumnChunk {
         } else {
             page.writeRaw(values.array(), 0, values.size());
         }
-        Statistics<?> statistics = Statistics.createStats(column.getPrimitiveType());
-        statistics.incrementNumNulls(levelCount - valueCount);
         statisticsBytes += PAGE_OVERHEAD_BYTES + PageStatistics.update(statistics, physical, plain);
-        BytesInput bytes = compressor.compress(page);
-        pages.add(new Page(levelCount, groupRows - pageFirstRow, page.size(), bytes, statistics, encoding));
-        compressedBytes += bytes.size();
-        pageFirstRow = groupRows;
         valueCount = 0;
         values.clear(4 * pageBytes);
         repetitions.clear(4 * pageBytes);
         definitions.clear(4 * pageBytes);
+        return encoding;
     }
 
     private void writeLevels(BinaryWriter levels, int max, BinaryWriter page) {

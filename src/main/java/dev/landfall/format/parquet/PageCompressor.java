@@ -4,8 +4,8 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.format.Compression;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
@@ -20,6 +20,7 @@ import org.xerial.snappy.Snappy;
  */
 final class PageCompressor implements AutoCloseable {
     private static final int BLOCK_BYTES = 1 << 16;
+    private static final int KEPT_SCRATCH_BYTES = 2 << 20;
 
     private final Compression compression;
     private final BinaryWriter page = new BinaryWriter();
@@ -64,6 +65,15 @@ final class PageCompressor implements AutoCloseable {
         return result;
     }
 
+    /** Compresses what {@link #emptyPage} gave. The result is valid until {@link #releasePages}. */
+    BytesInput compressPage() throws IOException {
+        BytesInput bytes = compress(page);
+        page.clear(KEPT_SCRATCH_BYTES);
+        compressed.clear(KEPT_SCRATCH_BYTES);
+        numbers = numbers.length > KEPT_SCRATCH_BYTES / Integer.BYTES ? new int[0] : numbers;
+        return bytes;
+    }
+
     /** The result is valid until {@link #releasePages}. */
     BytesInput compress(BinaryWriter plain) throws IOException {
         int length = switch (compression) {
@@ -99,13 +109,22 @@ final class PageCompressor implements AutoCloseable {
     }
 
     private int gzip(BinaryWriter plain) throws IOException {
-        ByteArrayOutputStream result = new ByteArrayOutputStream();
+        compressed.truncate(0);
+        OutputStream result = new OutputStream() {
+            @Override
+            public void write(int value) {
+                compressed.writeByte(value);
+            }
+
+            @Override
+            public void write(byte[] bytes, int from, int length) {
+                compressed.writeRaw(bytes, from, length);
+            }
+        };
         try (GZIPOutputStream gzip = new GZIPOutputStream(result, 1 << 13)) {
             gzip.write(plain.array(), 0, plain.size());
         }
-        compressed.truncate(0);
-        compressed.writeRaw(result.toByteArray());
-        return result.size();
+        return compressed.size();
     }
 
     private int zstd(BinaryWriter plain) {

@@ -1,6 +1,8 @@
 package dev.landfall.format.parquet;
 
+import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.base.bytes.LittleEndian;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
@@ -8,6 +10,10 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Finds a page's least and greatest values, and shows parquet-java only those. */
 final class PageStatistics {
+    private static final int LONGEST_BOUND = 1 << 16;
+    private static final byte[] HIGHEST_CHARACTER =
+            Character.toString(Character.MAX_CODE_POINT).getBytes(StandardCharsets.UTF_8);
+
     private PageStatistics() {}
 
     /** Gives the bytes that the statistics now hold on to. */
@@ -108,9 +114,11 @@ final class PageStatistics {
             }
             at += values.prefix + length;
         }
-        statistics.updateStats(copy(values, min));
-        statistics.updateStats(copy(values, max));
-        return values.length(min) + values.length(max);
+        byte[] lower = bound(values, min, false);
+        byte[] upper = bound(values, max, true);
+        statistics.updateStats(Binary.fromConstantByteArray(lower));
+        statistics.updateStats(Binary.fromConstantByteArray(upper));
+        return lower.length + upper.length;
     }
 
     private static int compareTied(PlainValues values, int first, int second) {
@@ -124,8 +132,22 @@ final class PageStatistics {
         return Arrays.compareUnsigned(values.bytes, a, a + firstLength, values.bytes, b, b + secondLength);
     }
 
-    private static Binary copy(PlainValues values, int at) {
+    /**
+     * The value, or a shorter bound for a huge one, of which the file keeps only the start anyway. The cut falls between
+     * two characters. An upper bound ends in the highest character, in place of a lower one.
+     */
+    private static byte[] bound(PlainValues values, int at, boolean upper) {
         int from = at + values.prefix;
-        return Binary.fromConstantByteArray(Arrays.copyOfRange(values.bytes, from, from + values.length(at)));
+        int end = from + values.length(at);
+        for (int cut = from + LONGEST_BOUND; cut < end; cut++) {
+            int next = values.bytes[cut] & 0xff;
+            if (next < 0x80 || (next >= 0xc0 && next < (HIGHEST_CHARACTER[0] & 0xff))) {
+                BinaryWriter bound = new BinaryWriter();
+                bound.writeRaw(values.bytes, from, cut - from);
+                bound.writeRaw(HIGHEST_CHARACTER, 0, upper ? HIGHEST_CHARACTER.length : 0);
+                return bound.toByteArray();
+            }
+        }
+        return Arrays.copyOfRange(values.bytes, from, end);
     }
 }

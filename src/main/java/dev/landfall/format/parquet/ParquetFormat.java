@@ -11,8 +11,13 @@ import java.util.List;
 public record ParquetFormat(Compression compression) implements FileFormat {
 
     @Override
-    public Writer open(List<Field> columns, OutputStream file) throws IOException {
-        return new ParquetWriter(columns, compression, file);
+    public Writer open(List<Field> columns, OutputStream file, long bufferBytes) throws IOException {
+        return new ParquetWriter(columns, compression, file, bufferBytes);
+    }
+
+    @Override
+    public long bufferBytes() {
+        return ParquetWriter.BUFFER_BYTES;
     }
 
     @Override

@@ -20,11 +20,14 @@ import org.apache.parquet.schema.MessageType;
  * writer adds the headers, indexes and footer.
  */
 final class ParquetWriter implements FileFormat.Writer {
-    /** A row group is held, compressed, until it is complete, so this bounds a writer's memory. */
-    private static final long ROW_GROUP_BYTES = 24 << 20;
+    /**
+     * Three fifths are for the row group, which is held, compressed, until it is complete. One fifth is for the open pages
+     * of all columns together, and one for their dictionaries.
+     */
+    static final long BUFFER_BYTES = 40 << 20;
 
-    /** What the open pages of all columns may hold together, and likewise their dictionaries. */
-    private static final int SHARED_BYTES = 8 << 20;
+    /** What parquet-java keeps of each column of each row group, until it writes the footer. */
+    private static final int FOOTER_BYTES_PER_CHUNK = 1 << 10;
 
     /** With the rows that come before the next check, a page fits a buffer of 128 KiB. */
     private static final int MAX_PAGE_BYTES = 88 << 10;
@@ -42,12 +45,17 @@ final class ParquetWriter implements FileFormat.Writer {
     private final PageCompressor compressor;
     private final List<ColumnChunk> chunks;
     private final Shredder shredder;
+    private final long rowGroupBytes;
+    private final long maxFooterBytes;
+    private long footerBytes;
     private long groupRows;
     private long groupBytes;
     private int uncheckedBytes;
 
-    ParquetWriter(List<Field> columns, Compression compression, OutputStream out) throws IOException {
+    ParquetWriter(List<Field> columns, Compression compression, OutputStream out, long bufferBytes) throws IOException {
         this.columns = columns;
+        rowGroupBytes = bufferBytes / 5 * 3;
+        maxFooterBytes = bufferBytes / 2;
         MessageType schema = ParquetSchemas.of(columns);
         buffered = new BufferedOutputStream(out);
         stored = new CountingStream(buffered);
@@ -55,14 +63,15 @@ final class ParquetWriter implements FileFormat.Writer {
                 new Output(stored),
                 schema,
                 ParquetFileWriter.Mode.CREATE,
-                ROW_GROUP_BYTES,
+                rowGroupBytes,
                 0,
                 INDEX_TEXT_BYTES,
                 STATISTICS_TEXT_BYTES,
                 true);
         file.start();
         compressor = new PageCompressor(compression);
-        int share = Math.max(MIN_COLUMN_BYTES, SHARED_BYTES / schema.getPaths().size());
+        int share = Math.max(
+                MIN_COLUMN_BYTES, (int) (bufferBytes / 5) / schema.getPaths().size());
         chunks = schema.getColumns().stream()
                 .map(column -> new ColumnChunk(
                         column, compressor, Math.min(share, MAX_PAGE_BYTES), Math.min(share, MAX_DICTIONARY_BYTES)))
@@ -84,7 +93,7 @@ final class ParquetWriter implements FileFormat.Writer {
                 groupBytes += chunk.compressedBytes();
                 heldBytes += chunk.heldBytes();
             }
-            if (heldBytes >= ROW_GROUP_BYTES) {
+            if (heldBytes >= rowGroupBytes) {
                 endRowGroup();
             }
         }
@@ -97,6 +106,7 @@ final class ParquetWriter implements FileFormat.Writer {
         }
         file.endBlock();
         compressor.releasePages();
+        footerBytes += (long) FOOTER_BYTES_PER_CHUNK * chunks.size();
         groupRows = 0;
         groupBytes = 0;
     }
@@ -104,6 +114,11 @@ final class ParquetWriter implements FileFormat.Writer {
     @Override
     public long size() {
         return stored.getPos() + groupBytes;
+    }
+
+    @Override
+    public boolean isFull() {
+        return footerBytes >= maxFooterBytes;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.landfall.avro.connect.RawAvro;
 import dev.landfall.avro.connect.write.LosslessAvro;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.Caches;
+import dev.landfall.base.Limits;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.base.bytes.Bytes;
@@ -27,14 +28,16 @@ import org.jspecify.annotations.Nullable;
 public final class DocumentDecoder {
     private static final int MAX_CACHED_SCHEMAS = 4096;
     private static final int KEPT_BYTES = 1 << 20;
+    private static final long HEAP_BYTES_PER_SCHEMA_CHAR = 6;
 
     /**
      * The types that a whole message may have: one, or one for each branch of a union.
      *
      * @param choices by union index: a type, or null for the null branch; one entry if no index is to be read
      * @param bareBytes whether the message is top-level bytes, which have no length on the wire
+     * @param bytes an estimate of the memory that the schema takes
      */
-    private record Root(List<@Nullable RecordType> choices, boolean indexed, boolean bareBytes) {}
+    private record Root(List<@Nullable RecordType> choices, boolean indexed, boolean bareBytes, long bytes) {}
 
     /** @param writer null for undecoded Avro */
     private record Decoding(
@@ -42,10 +45,14 @@ public final class DocumentDecoder {
 
     private final boolean parseJson;
     private final Predicate<org.apache.avro.Schema> isScalar;
-    private final Cache<Schema, Decoding> byIdentity =
-            Caches.builder(MAX_CACHED_SCHEMAS).weakKeys().build();
-    private final Cache<String, Root> byText = Caches.bounded(MAX_CACHED_SCHEMAS);
-    private final BinaryWriter scratch = new BinaryWriter();
+    private final Cache<Schema, Decoding> byIdentity = Caches.<Schema, Decoding>weighed(
+                    MAX_CACHED_SCHEMAS, (schema, decoding) -> decoding.root().bytes())
+            .weakKeys()
+            .build();
+    private final Cache<String, Root> byText = Caches.<String, Root>weighed(
+                    MAX_CACHED_SCHEMAS, (text, root) -> root.bytes())
+            .build();
+    private final BinaryWriter scratch = BinaryWriter.forRecord(Limits.RECORD_BYTES);
 
     /** Saves 20 ns a record in PipelineBenchmark. */
     private @Nullable Decoding last;
@@ -72,6 +79,11 @@ public final class DocumentDecoder {
         return schema == null ? SchemalessDocument.of(value) : typed(decoding(schema), value);
     }
 
+    /** Lets go of the memory that a large document took. */
+    public void release() {
+        scratch.clear(KEPT_BYTES);
+    }
+
     /** The type that every value of this schema has, if it is one record. It costs no look at a value. */
     public @Nullable RecordType recordTypeOf(Schema schema) {
         List<@Nullable RecordType> choices = decoding(schema).root().choices();
@@ -87,7 +99,7 @@ public final class DocumentDecoder {
     }
 
     private @Nullable Document typed(Decoding decoding, Object value) {
-        scratch.clear(KEPT_BYTES);
+        release();
         if (decoding.writer() != null) {
             decoding.writer().write(value, scratch);
             return document(decoding.root(), scratch.array(), scratch.size());
@@ -132,16 +144,16 @@ public final class DocumentDecoder {
         if (raw != null) {
             return new Decoding(
                     schema,
-                    byText.get("raw " + raw, unused -> root(SchemaParser.parseRegistered(raw, List.of()))),
+                    byText.get("raw " + raw, text -> root(SchemaParser.parseRegistered(raw, List.of()), text)),
                     null);
         }
         LosslessAvro writer = LosslessAvro.of(schema);
         return new Decoding(
-                schema, byText.get(writer.avroSchema().toString(), unused -> root(writer.avroSchema())), writer);
+                schema, byText.get(writer.avroSchema().toString(), text -> root(writer.avroSchema(), text)), writer);
     }
 
     /** A union of records is a topic of several kinds of record. Any other union of several types is one column. */
-    private Root root(org.apache.avro.Schema schema) {
+    private Root root(org.apache.avro.Schema schema, String text) {
         List<org.apache.avro.Schema> branches = schema.isUnion() ? schema.getTypes() : List.of(schema);
         List<org.apache.avro.Schema> present = branches.stream()
                 .filter(branch -> branch.getType() != org.apache.avro.Schema.Type.NULL)
@@ -160,7 +172,11 @@ public final class DocumentDecoder {
         if (!oneColumn) {
             markLookalikes(choices);
         }
-        return new Root(choices, schema.isUnion(), schema.getType() == org.apache.avro.Schema.Type.BYTES);
+        return new Root(
+                choices,
+                schema.isUnion(),
+                schema.getType() == org.apache.avro.Schema.Type.BYTES,
+                HEAP_BYTES_PER_SCHEMA_CHAR * text.length());
     }
 
     private static void markLookalikes(List<@Nullable RecordType> choices) {

@@ -12,8 +12,6 @@ import dev.landfall.base.bytes.BinaryWriter;
  */
 public final class CopyContext {
 
-    private static final int MAX_ROW_BYTES = 64 << 20;
-
     public final BinaryReader in = new BinaryReader();
     final BinaryWriter out;
 
@@ -22,6 +20,7 @@ public final class CopyContext {
 
     private int copiedUpTo;
     private int depth;
+    private long itemHeapBytes;
     private final Budget items =
             new Budget(0, count -> "an array or map claims " + count + " items, more than the message can hold");
 
@@ -33,6 +32,7 @@ public final class CopyContext {
         in.reset(bytes, from, to);
         copiedUpTo = from;
         depth = 0;
+        itemHeapBytes = 0;
         items.reset(Budget.itemLimit(to - from));
     }
 
@@ -53,21 +53,15 @@ public final class CopyContext {
         return out.size() + in.position() - copiedUpTo;
     }
 
-    long readBlockCount() {
+    /** @param heapBytesEach what an item takes while it is checked and written, beyond its own bytes */
+    long readBlockCount(long heapBytesEach) {
         long count = in.readBlockCount();
         items.spend(count);
-        return count;
-    }
-
-    /** An item can grow as it is copied, such as an enum's index to its symbol, so the limit is checked on the way. */
-    void requireRoom() {
-        requireRowSize(out.size());
-    }
-
-    public static void requireRowSize(int byteCount) {
-        if (byteCount > MAX_ROW_BYTES) {
-            throw new BadValueException("the record's rows take more than 64 MiB, which is the limit");
+        itemHeapBytes += count * heapBytesEach;
+        if (itemHeapBytes > Limits.RECORD_HEAP_BYTES) {
+            throw new BadValueException("the items of the record's arrays and maps are " + Limits.tooMuchForHeap());
         }
+        return count;
     }
 
     void enter() {

@@ -23,6 +23,8 @@ import org.apache.avro.Schema;
 
 /** Maps the Avro types of one table's columns to column types, with a tree of copiers for each. */
 public final class TypeMapper {
+    private static final long PAGE_BYTES_PER_VALUE = 32;
+    private static final long SEEN_KEY_BYTES = 100;
     /** Parquet's levels are kept in a byte, and one level of nesting takes up to two. */
     static final int MAX_DEPTH = 100;
 
@@ -192,7 +194,21 @@ public final class TypeMapper {
                     map(element.getFields().get(1).schema(), depth));
         }
         ColumnMapping item = map(element, depth);
-        return new ColumnMapping(ColumnType.list(item.type()), context -> copyBlocks(item.copier(), context));
+        long heapBytesEach = pageBytes(item.type());
+        return new ColumnMapping(
+                ColumnType.list(item.type()), context -> copyBlocks(item.copier(), heapBytesEach, context));
+    }
+
+    /** A row's items all go in one Parquet page, where even a null takes room in each of its columns. */
+    private long pageBytes(ColumnType item) {
+        if (!types.parquet()) {
+            return 0;
+        }
+        return item.kind().isNested()
+                ? item.parts().stream()
+                        .mapToLong(part -> pageBytes(part.type()))
+                        .sum()
+                : PAGE_BYTES_PER_VALUE;
     }
 
     private static boolean isMapEntry(Schema element) {
@@ -203,7 +219,8 @@ public final class TypeMapper {
     }
 
     /** Readers of Parquet refuse a whole file for one map with a null or repeated key. */
-    private static ColumnMapping entries(ColumnMapping key, ColumnMapping value) {
+    private ColumnMapping entries(ColumnMapping key, ColumnMapping value) {
+        long heapBytesEach = Math.max(SEEN_KEY_BYTES, pageBytes(key.type()) + pageBytes(value.type()));
         return new ColumnMapping(ColumnType.map(key.type().required(), value.type()), context -> {
             Set<ByteBuffer> keys = new HashSet<>();
             copyBlocks(
@@ -215,6 +232,7 @@ public final class TypeMapper {
                         }
                         value.copier().copy(entry);
                     },
+                    heapBytesEach,
                     context);
         });
     }
@@ -235,12 +253,12 @@ public final class TypeMapper {
         out.truncate(out.size() - 1);
     }
 
-    private static void copyBlocks(ColumnMapping.Copier item, CopyContext context) {
+    private static void copyBlocks(ColumnMapping.Copier item, long heapBytesEach, CopyContext context) {
         long index = 0;
         long count;
         do {
             int from = context.in.position();
-            count = context.readBlockCount();
+            count = context.readBlockCount(heapBytesEach);
             // A negative count, which is odd in zigzag, is followed by the block's size. A row has neither.
             boolean hadByteSize = (context.in.array()[from] & 1) != 0;
             if (hadByteSize) {
@@ -249,7 +267,7 @@ public final class TypeMapper {
             for (long end = index + count; index < end; index++) {
                 try {
                     item.copy(context);
-                    context.requireRoom();
+
                 } catch (BadValueException e) {
                     throw e.inItem(index);
                 }

@@ -11,6 +11,7 @@ import dev.landfall.table.PartitionValue.Transform;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -41,6 +42,14 @@ public final class Partitioning {
         /** Whether engines take the folder for the column itself. */
         boolean standsForColumn() {
             return transform == Transform.IDENTITY && key.equals(column);
+        }
+
+        String describe() {
+            if (transform == Transform.IDENTITY) {
+                return standsForColumn() ? column : key + "=" + column;
+            }
+            String time = column + (unit == null ? "" : ":" + unit.name().toLowerCase(Locale.ROOT));
+            return key + "=" + transform.name().toLowerCase(Locale.ROOT) + "(" + time + ")";
         }
 
         PartitionValue value(ColumnKind kind, @Nullable String text) {
@@ -80,6 +89,14 @@ public final class Partitioning {
     /** The columns that {@code partition.keep.columns=false} leaves out of the files. */
     public Set<String> folderOnlyColumns() {
         return folderOnlyColumns;
+    }
+
+    /** The levels in one spelling, with the time zone if it matters. Equal text means equal folders. */
+    public String describe() {
+        boolean zoned = !zone.normalized().equals(ZoneOffset.UTC)
+                && levels.stream().anyMatch(level -> level.transform() != Transform.IDENTITY);
+        return levels.stream().map(Level::describe).collect(Collectors.joining(","))
+                + (zoned ? " in " + zone.normalized().getId() : "");
     }
 
     private static Level level(String entry) {

@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
 public final class TableRoutes {
     private static final int MAX_ROUTES = 8192;
 
-    private final Cache<RouteKey, TableRoute> routes = Caches.bounded(MAX_ROUTES);
+    /** A column's type, its mapping and its part of the Avro schema. */
+    private static final long COLUMN_BYTES = 300;
+
+    private final Cache<RouteKey, TableRoute> routes = Caches.<RouteKey, TableRoute>weighed(
+                    MAX_ROUTES, (key, route) -> bytesOf(key))
+            .build();
     private final Function<RouteKey, TableRoute> newRoute;
 
     /** Saves 150 ns a change in PipelineBenchmark. */
@@ -30,5 +35,9 @@ public final class TableRoutes {
             last = routes.get(key, newRoute);
         }
         return last;
+    }
+
+    private static long bytesOf(RouteKey key) {
+        return key.rowType() == null ? 0 : COLUMN_BYTES * key.rowType().names.size();
     }
 }

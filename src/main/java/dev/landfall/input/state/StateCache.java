@@ -1,6 +1,8 @@
 package dev.landfall.input.state;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.landfall.base.Caches;
 import dev.landfall.input.routing.KnownColumns;
 import dev.landfall.input.routing.RoutingOptions;
 import dev.landfall.table.ColumnKind;
@@ -9,7 +11,6 @@ import dev.landfall.table.TableName;
 import dev.landfall.table.TableSchema;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,9 @@ public final class StateCache {
 
     private final TombstoneRouter tombstones;
     private final Function<ColumnKind, String> typeNames;
-    private final Map<TableName, KnownColumns> columns = new HashMap<>();
+    /** A table's entry lasts as long as one of its routes. Without it, the ledger is asked, as after a restart. */
+    private final Cache<TableName, KnownColumns> columns = Caches.ofWeakValues();
+
     private final List<Consumer<FlatTopics>> edits = new ArrayList<>();
     private final Set<TableName> wanted = new HashSet<>();
     private FlatTopics view = new FlatTopics(JsonNodeFactory.instance.objectNode());
@@ -51,7 +54,7 @@ public final class StateCache {
     public void partitionsOpened(Collection<KafkaPartition> partitions) {
         outdated = true;
         tombstones.partitionsOpened(partitions);
-        columns.values().forEach(KnownColumns::outdate);
+        columns.asMap().values().forEach(KnownColumns::outdate);
     }
 
     public void pollBegins() {
@@ -97,7 +100,7 @@ public final class StateCache {
     }
 
     public KnownColumns columnsOf(TableName table) {
-        return columns.computeIfAbsent(table, unused -> new KnownColumns(table, typeNames, () -> wanted.add(table)));
+        return columns.get(table, unused -> new KnownColumns(table, typeNames, () -> wanted.add(table)));
     }
 
     /** The stored state, with this task's edits that are on their way. */

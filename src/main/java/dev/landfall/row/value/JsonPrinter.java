@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.landfall.base.Limits;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import java.nio.charset.StandardCharsets;
@@ -113,12 +114,12 @@ public final class JsonPrinter {
         for (int i = from; i < to; i++) {
             int c = utf8[i] & 0xff;
             if (c < ' ' || c == '"' || c == '\\') {
-                out.writeRaw(utf8, copied, i - copied);
+                out.writeSliced(utf8, copied, i - copied);
                 ValueText.ascii(escape(c), out);
                 copied = i + 1;
             }
         }
-        out.writeRaw(utf8, copied, to - copied);
+        out.writeSliced(utf8, copied, to - copied);
         out.writeByte('"');
     }
 
@@ -166,15 +167,11 @@ public final class JsonPrinter {
             int start = out.size();
             text.print(in, out);
             if (out.array()[out.size() - 1] > '9') {
-                quoteFrom(start, out);
+                byte[] name = Arrays.copyOfRange(out.array(), start, out.size());
+                out.truncate(start);
+                string(name, 0, name.length, out);
             }
         };
-    }
-
-    private static void quoteFrom(int start, BinaryWriter out) {
-        byte[] text = Arrays.copyOfRange(out.array(), start, out.size());
-        out.truncate(start);
-        string(text, 0, text.length, out);
     }
 
     private static Printer object(List<Field> fields) {
@@ -196,34 +193,45 @@ public final class JsonPrinter {
             for (int i = 0; i < values.length; i++) {
                 out.writeRaw(labels[i].array(), 0, labels[i].size());
                 values[i].print(in, out);
+                out.drainIfFull();
             }
             out.writeByte('}');
         };
     }
 
     private static Printer entry(ColumnType keyType, Printer value) {
-        Printer key = of(keyType);
+        Printer key = keyType.kind() == ColumnKind.STRING ? of(keyType) : asString(of(keyType));
         return (in, out) -> {
-            int start = out.size();
             key.print(in, out);
-            if (out.array()[start] != '"') {
-                quoteFrom(start, out);
-            }
             out.writeByte(':');
             value.print(in, out);
+        };
+    }
+
+    private static Printer asString(Printer json) {
+        return (in, out) -> {
+            BinaryWriter text = new BinaryWriter(32);
+            json.print(in, text);
+            if (text.array()[0] == '"') {
+                out.writeSliced(text.array(), 0, text.size());
+            } else {
+                string(text.array(), 0, text.size(), out);
+            }
         };
     }
 
     private static Printer items(char open, Printer item, char close) {
         return (in, out) -> {
             out.writeByte(open);
-            int start = out.size();
+            boolean first = true;
             for (long count = in.readLong(); count != 0; count = in.readLong()) {
                 for (long i = 0; i < count; i++) {
-                    if (out.size() > start) {
+                    if (!first) {
                         out.writeByte(',');
                     }
+                    first = false;
                     item.print(in, out);
+                    out.drainIfFull();
                 }
             }
             out.writeByte(close);

@@ -12,10 +12,10 @@ public final class QuotedText {
 
     /**
      * Writes the text between quotes, or writes nothing and gives false. It always gives false for text with the quote,
-     * the escape or a control character.
+     * the escape or a control character, and for very long text.
      */
     public static boolean tryWrite(byte[] text, int from, int to, byte quote, byte escape, BinaryWriter out) {
-        if (to + Long.BYTES > text.length) {
+        if (to + Long.BYTES > text.length || to - from > BinaryWriter.SLICE_BYTES) {
             return false;
         }
         int length = to - from;

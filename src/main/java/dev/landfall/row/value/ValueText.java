@@ -143,11 +143,17 @@ public final class ValueText {
 
     private static void copy(BinaryReader in, BinaryWriter out) {
         int length = in.readLength();
-        out.writeRaw(in.array(), in.skip(length), length);
+        out.writeSliced(in.array(), in.skip(length), length);
     }
 
     private static void hex(BinaryReader in, BinaryWriter out) {
-        int length = in.readLength();
+        for (int left = in.readLength(); left > 0; left -= BinaryWriter.SLICE_BYTES) {
+            hexSlice(in, Math.min(left, BinaryWriter.SLICE_BYTES), out);
+            out.drainIfFull();
+        }
+    }
+
+    private static void hexSlice(BinaryReader in, int length, BinaryWriter out) {
         int from = in.skip(length);
         int at = out.reserve(2 * length);
         byte[] source = in.array();

@@ -26,6 +26,7 @@ public final class SettingNames {
     static final String CSV_HEADER = "csv.header";
     static final String CSV_GUARD = "csv.guard.formulas";
     static final String INPUT = "input";
+    static final String MAX_COLUMNS = "input.max.columns";
     static final String PARSE_JSON = "input.parse.json";
     static final String TABLE_SCHEMA = "table.schema";
     static final String TABLE_NAME = "table.name";
@@ -44,6 +45,7 @@ public final class SettingNames {
     public static final String SWEEP_AGE = "staging.sweep.age.ms";
     public static final String OUTAGE_TIMEOUT = "store.outage.timeout.ms";
     static final String BUFFER_MEMORY = "buffer.memory.bytes";
+    static final String BUFFER_WORKER_MEMORY = "buffer.worker.memory.bytes";
     static final String BUFFER_DISK = "buffer.disk.bytes";
     static final String BUFFER_DIR = "buffer.dir";
 
@@ -52,6 +54,9 @@ public final class SettingNames {
 
     /** Set by the connector for each task. */
     public static final String TASK_ID = "landfall.task.id";
+
+    /** Set by a connector that could not test its target's conditional writes, so that its tasks do. */
+    public static final String PROBE_OWED = "landfall.probe.owed";
 
     private SettingNames() {}
 }

@@ -87,6 +87,15 @@ public final class SinkConfig extends AbstractConfig {
         return given.getOrDefault(SettingNames.TASK_ID, "0");
     }
 
+    public boolean isProbeOwed() {
+        return given.containsKey(SettingNames.PROBE_OWED);
+    }
+
+    /** Null unless it is set. */
+    public @Nullable Long workerMemoryBytes() {
+        return getString(SettingNames.BUFFER_WORKER_MEMORY) == null ? null : size(SettingNames.BUFFER_WORKER_MEMORY);
+    }
+
     Path bufferDir() {
         return Path.of(
                 Objects.requireNonNullElse(getString(SettingNames.BUFFER_DIR), System.getProperty("java.io.tmpdir")));
@@ -153,6 +162,7 @@ public final class SinkConfig extends AbstractConfig {
                 fileFormat(),
                 size(SettingNames.FILE_MAX_BYTES),
                 Objects.requireNonNullElse(getLong(SettingNames.FILE_MAX_RECORDS), Long.MAX_VALUE),
+                getLong(SettingNames.MAX_COLUMNS).intValue(),
                 getBoolean(SettingNames.TOPIC_CHECK));
     }
 
@@ -170,6 +180,7 @@ public final class SinkConfig extends AbstractConfig {
                 new LandingOptions(
                         connector(),
                         choice(LandingLayout.class, SettingNames.LAYOUT),
+                        partitioning().describe(),
                         fileFormat(),
                         headerColumns(),
                         kafkaColumns().stream().map(KafkaColumn::field).toList(),

@@ -18,6 +18,7 @@ import dev.landfall.input.routing.TableSettings;
 import dev.landfall.store.Stores;
 import dev.landfall.store.s3.S3Settings;
 import dev.landfall.table.KafkaColumn;
+import dev.landfall.table.TableSchema;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -98,6 +99,15 @@ public final class SinkDefinition {
                                 + " for compacted topics whose null values are deletes.");
         flag(SettingNames.PARSE_JSON, false)
                 .doc("Parse a text or bytes value as JSON, keeping every digit, and infer its columns.");
+        settings.number(SettingNames.MAX_COLUMNS, (long) TableSchema.MAX_COLUMNS)
+                .importance(LOW)
+                .check(count -> {
+                    if (count < 1 || count > TableSchema.MAX_COLUMNS) {
+                        throw new IllegalArgumentException("use a whole number from 1 to " + TableSchema.MAX_COLUMNS);
+                    }
+                })
+                .doc(
+                        "The most columns that are inferred for a table. Further keys land as JSON in one column, `landfall__extra`.");
         String placeholders = " It may hold `${topic}`, `${server}`, `${db}`, `${schema}`, `${table}` and `${record}`"
                 + " (the value's record name).";
         text(SettingNames.TABLE_SCHEMA, null)
@@ -194,7 +204,13 @@ public final class SinkDefinition {
                 .doc("How long to retry a failing target before the task fails.");
         text(SettingNames.BUFFER_MEMORY, "64MiB")
                 .check(size -> SettingParsers.sizeWithin(size, "1KiB", "1TiB"))
-                .doc("The heap in which each task holds waiting rows. The rest go to `buffer.dir`.");
+                .doc(
+                        "The most heap in which each task holds waiting rows, within its part of `buffer.worker.memory.bytes`. The rest go to `buffer.dir`.");
+        text(SettingNames.BUFFER_WORKER_MEMORY, null)
+                .check(size -> SettingParsers.sizeWithin(size, "16MiB", "1TiB"))
+                .doc(
+                        "The heap that all the Landfall tasks of a worker share, to hold and to write their batches. Unless set, 40% of the heap."
+                                + " If the connectors on a worker differ, the lowest value that one of them sets applies to all.");
         text(SettingNames.BUFFER_DISK, "4GiB")
                 .check(SettingParsers::size)
                 .doc("The disk space for each task's waiting rows. The disk also counts as full with under 1 GiB free."

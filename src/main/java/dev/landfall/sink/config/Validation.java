@@ -1,5 +1,6 @@
 package dev.landfall.sink.config;
 
+import dev.landfall.base.Limits;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.StoreException;
 import dev.landfall.store.s3.S3Settings;
@@ -74,11 +75,13 @@ public final class Validation {
     }
 
     private static void addTooLargeBuffer(Map<String, ?> values, Map<String, String> problems) {
-        long heap = Runtime.getRuntime().maxMemory();
-        if (values.get(SettingNames.BUFFER_MEMORY) instanceof String size && SettingParsers.size(size) >= heap) {
-            problems.put(
-                    SettingNames.BUFFER_MEMORY,
-                    "It is more than this worker's whole heap of " + (heap >> 20) + " MiB. Lower it, or raise -Xmx.");
+        for (String key : List.of(SettingNames.BUFFER_MEMORY, SettingNames.BUFFER_WORKER_MEMORY)) {
+            if (values.get(key) instanceof String size && SettingParsers.size(size) >= Limits.HEAP_BYTES) {
+                problems.put(
+                        key,
+                        "It is more than this worker's whole heap of " + (Limits.HEAP_BYTES >> 20)
+                                + " MiB. Lower it, or raise -Xmx.");
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.landfall.sink.runtime;
 
+import dev.landfall.base.Limits;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.RecordRows;
 import dev.landfall.spool.SpoolSpace;
@@ -22,12 +23,19 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a task's rows into batches, decides when each is sealed, and holds it until it is published. For the task's thread alone. */
 final class Batcher {
-    /** Bounds a batch's publish plan and its entry in the ledger. */
-    private static final int MAX_SLOTS = 10_000;
+    /** A table's batches land one at a time, so more than these would only wait longer than they can in Kafka. */
+    private static final int MAX_UNPUBLISHED = 1_000;
+
+    /** Tables with no batch that keep what they have learned. One that is forgotten costs a request and a guess. */
+    private static final int MAX_IDLE_TABLES = 4_096;
+
+    /** A row above this is written while the task reads nothing, since each of the two takes several copies of a row. */
+    private static final int HUGE_ROW_BYTES = Limits.ROW_BYTES / 4;
 
     /** A batch only moves down this list. It takes rows until it is sealed, which its size can cause in any state. */
     private enum State {
@@ -77,6 +85,9 @@ final class Batcher {
 
         boolean tookTurn;
 
+        /** How many files its fullest slot filled when that was last looked at. */
+        int filesOfFullest;
+
         /** Whether it was sealed on an estimated size, before any file of its table had been measured. */
         boolean sealedByGuess;
 
@@ -87,6 +98,10 @@ final class Batcher {
 
         long bytes() {
             return batch.spool().size();
+        }
+
+        boolean hasHugeRow() {
+            return batch.largestRowBytes() > HUGE_ROW_BYTES;
         }
     }
 
@@ -105,6 +120,13 @@ final class Batcher {
 
     private final Queue<TableCommitQueue.Committed> done = new ConcurrentLinkedQueue<>();
     private final List<TableBatches> justReleased = new ArrayList<>();
+    /** Longest idle first. */
+    private final Set<TableName> idle = new LinkedHashSet<>();
+
+    private long notesBytes;
+    private long maxNotesBytes = Long.MAX_VALUE;
+    private int backedUpTables;
+    private int sealedWithHugeRow;
     private int turnsTaken;
     private int sealedByGuess;
 
@@ -129,22 +151,59 @@ final class Batcher {
             table.open = open;
             held.put(open.batch, open);
             in(State.YOUNG).add(open);
+            idle.remove(name);
+            notesBytes += open.batch.notesBytes();
         }
         Batch batch = open.batch;
+        long notesBefore = batch.notesBytes();
         batch.add(from, offset, timestamp, rows);
-        boolean fillsFile = table.sizer.fillsFile(batch);
-        if (fillsFile
-                || batch.mostRowsOfSlot() >= options.maxFileRows()
-                || batch.slots().size() >= MAX_SLOTS) {
-            seal(open);
-            open.sealedByGuess = fillsFile && !table.sizer.isMeasured();
-            sealedByGuess += open.sealedByGuess ? 1 : 0;
-        }
+        notesBytes += batch.notesBytes() - notesBefore;
+        rows.clear();
+        sealIfComplete(open);
         space.spillIfNeeded();
+    }
+
+    private void sealIfComplete(HeldBatch open) {
+        FileSizer sizer = open.table.sizer;
+        int filled = sizer.filesOfFullest(open.batch);
+        if (filled > open.filesOfFullest) {
+            open.filesOfFullest = filled;
+            if (sizer.isWorthSealing(open.batch)) {
+                seal(open);
+                open.sealedByGuess = sizer.fillsFile(open.batch) && !sizer.isMeasured();
+                sealedByGuess += open.sealedByGuess ? 1 : 0;
+                return;
+            }
+            open.batch.setFullFiles(sizer.filesOfAll(open.batch));
+        }
+        if (FileSizer.isAtLimits(open.batch)) {
+            seal(open);
+        }
+    }
+
+    /** The memory that the batches take now. */
+    long heldBytes() {
+        return space.memoryBytes() + notesBytes;
+    }
+
+    /** Sets the memory that the batches may take. Rows can go to disk, so half of it is kept for what cannot. */
+    void limitMemory(long bytes) {
+        maxNotesBytes = bytes / 2;
+        space.limitMemory(bytes - Math.min(notesBytes, maxNotesBytes));
     }
 
     void countError(TableName name) {
         table(name).uncountedErrors++;
+        noteIfIdle(name);
+    }
+
+    private void noteIfIdle(TableName name) {
+        TableBatches table = table(name);
+        if (table.open == null && table.unpublished == 0 && idle.add(name) && idle.size() > MAX_IDLE_TABLES) {
+            TableName oldest = idle.iterator().next();
+            idle.remove(oldest);
+            tables.remove(oldest);
+        }
     }
 
     private TableBatches table(TableName name) {
@@ -177,6 +236,8 @@ final class Batcher {
         open.table.uncountedErrors = 0;
         open.table.open = null;
         open.table.unpublished++;
+        backedUpTables += open.table.unpublished == MAX_UNPUBLISHED ? 1 : 0;
+        sealedWithHugeRow += open.hasHugeRow() ? 1 : 0;
         open.deadLettersBefore = deadLettersSent.getAsLong();
         move(open, State.SEALED);
     }
@@ -222,30 +283,44 @@ final class Batcher {
     }
 
     /**
-     * Whether the task must stop reading, for one of two reasons. Its buffers may be full; this then seals the largest
-     * batches, until half of all the bytes are on their way out. Or a table's first full file is still being written: its
+     * Whether the task must stop reading. Its memory or its disk may be full; this then seals the largest batches. A table
+     * may have too many batches waiting, or one with a huge row. Or a table's first full file is still being written: its
      * size will correct the guess, which would otherwise cut a whole backlog into files of the wrong size.
      */
     boolean needsPause() {
-        if (!space.isFull()) {
-            return sealedByGuess > 0;
-        }
-        List<HeldBatch> largestFirst = held.values().stream()
-                .filter(each -> each.table.open == each)
-                .sorted(Comparator.comparingLong(each -> -each.bytes()))
-                .toList();
-        long total = held.values().stream().mapToLong(HeldBatch::bytes).sum();
-        long staying = largestFirst.stream().mapToLong(HeldBatch::bytes).sum();
-        for (int i = 0; staying > total / 2; i++) {
-            staying -= largestFirst.get(i).bytes();
-            seal(largestFirst.get(i));
+        if (space.isFull()) {
+            sealHalf(HeldBatch::bytes);
+        } else if (notesBytes > maxNotesBytes) {
+            sealHalf(each -> each.batch.notesBytes());
+        } else {
+            return backedUpTables > 0 || sealedWithHugeRow > 0 || sealedByGuess > 0;
         }
         return true;
     }
 
-    /** Hands over the sealed batches whose earlier dead letters are all stored. */
-    void handOver(long deadLettersStored) {
-        while (hasSealed() && first(State.SEALED).deadLettersBefore <= deadLettersStored) {
+    /** Seals the largest batches, until half of all that is held is on its way out. */
+    private void sealHalf(ToLongFunction<HeldBatch> size) {
+        List<HeldBatch> largestFirst = held.values().stream()
+                .filter(each -> each.table.open == each)
+                .sorted(Comparator.comparingLong(size).reversed())
+                .toList();
+        long total = held.values().stream().mapToLong(size).sum();
+        long staying = largestFirst.stream().mapToLong(size).sum();
+        for (int i = 0; staying > total / 2; i++) {
+            staying -= size.applyAsLong(largestFirst.get(i));
+            seal(largestFirst.get(i));
+        }
+    }
+
+    /**
+     * Hands over the sealed batches whose earlier dead letters are all stored.
+     *
+     * @param reading whether the task has new records to read, in which case a huge row waits for the pause
+     */
+    void handOver(long deadLettersStored, boolean reading) {
+        while (hasSealed()
+                && first(State.SEALED).deadLettersBefore <= deadLettersStored
+                && !(reading && first(State.SEALED).hasHugeRow())) {
             HeldBatch next = first(State.SEALED);
             move(next, State.HANDED_OVER);
             next.table.queue.add(next.batch);
@@ -261,7 +336,11 @@ final class Batcher {
             turnsTaken -= published.tookTurn ? 1 : 0;
             sealedByGuess -= published.sealedByGuess ? 1 : 0;
             published.table.sizer.learn(next.result(), published.sealedByGuess);
+            backedUpTables -= published.table.unpublished == MAX_UNPUBLISHED ? 1 : 0;
+            sealedWithHugeRow -= published.hasHugeRow() ? 1 : 0;
+            notesBytes -= published.batch.notesBytes();
             published.table.unpublished--;
+            noteIfIdle(published.batch.table());
             published.batch.spool().release();
             justReleased.add(published.table);
             released.add(next);

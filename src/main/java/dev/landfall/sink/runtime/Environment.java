@@ -2,19 +2,23 @@ package dev.landfall.sink.runtime;
 
 import dev.landfall.base.Clock;
 import dev.landfall.store.ObjectStore;
+import dev.landfall.work.Helpers;
+import dev.landfall.work.WorkerMemory;
 
-/** All that a task does not decide for itself: the store, time, chance and threads. A simulation replaces it. */
-public interface Environment extends Clock {
+/** All that a task does not decide for itself: the store, time, chance, threads and memory. A simulation replaces it. */
+public interface Environment extends Clock, Helpers {
 
     /** Kinds of background work. Each has threads of its own, so that none waits behind another. */
     enum Work {
         /** Mostly waits for the store. */
-        SMALL_BATCH(8),
+        SMALL_BATCH(32),
         /** Needs a processor, and memory for a row group and an upload. */
         LARGE_BATCH(2),
         /** Reads and writes the connector's state. */
         STATE(1),
-        SWEEP(1);
+        SWEEP(1),
+        /** See {@link Helpers}. */
+        HELPER(Helpers.THREADS);
 
         final int threads;
 
@@ -25,12 +29,19 @@ public interface Environment extends Clock {
 
     ObjectStore store();
 
+    WorkerMemory memory();
+
     /** The time for which the calling thread has not been running on a processor, from an arbitrary start. */
     long threadIdleMillis();
 
     /** Runs a job in the background, unless the task has stopped. The job catches what it throws. */
     void run(Work kind, Runnable job);
 
-    /** Ends all background work at its next {@link #sleep}, then closes the store. Returns soon either way. */
+    @Override
+    default void offer(Runnable step) {
+        run(Work.HELPER, step);
+    }
+
+    /** Ends all background work at its next request or {@link #sleep}, and breaks off the requests that then remain. */
     void stop();
 }

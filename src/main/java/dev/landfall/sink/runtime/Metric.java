@@ -11,6 +11,10 @@ public enum Metric {
     BYTES("BytesLanded", "The stored size of those files."),
     BUFFER_MEMORY("BufferMemoryBytes", "The heap that waiting rows take now."),
     BUFFER_DISK("BufferDiskBytes", "The disk space that waiting rows take now."),
+    BATCH_MEMORY("BatchMemoryBytes", "The heap that waiting batches take now beside their rows, by an estimate."),
+    WRITING_MEMORY("WritingMemoryBytes", "The heap that is set aside now for the batches that are being written."),
+    WORKER_MEMORY(
+            "WorkerMemoryBudgetBytes", "The budget that this worker's tasks share: see `buffer.worker.memory.bytes`."),
     PAUSED("Paused", "1 while the task reads no records, to let landing catch up; else 0."),
     OLDEST_ROW_AGE("OldestUnlandedRowAgeMs", "How long the oldest row that is not published has waited; else 0."),
     BATCHES("BatchesCommitted", "Batches that were staged, committed and published."),

@@ -9,9 +9,12 @@ import dev.landfall.sink.config.SettingNames;
 import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.spool.SpoolSpace;
 import dev.landfall.stage.StageOptions;
+import dev.landfall.store.ConditionalWriteProbe;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.Timestamps;
+import dev.landfall.work.Resources;
+import dev.landfall.work.TaskMemory;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * All that one task does between its start and its stop. It never seeks, and never touches the store on the task's
- * thread once it has started.
+ * thread.
  *
  * <p>Invariants:
  *
@@ -51,6 +54,7 @@ public final class TaskPipeline {
     private final Environment environment;
     private final TaskMetrics metrics;
     private final BackgroundJobs background;
+    private final TaskMemory memory;
     private final SpoolSpace space;
     private final StateFetcher state;
     private final RecordReader reader;
@@ -67,7 +71,11 @@ public final class TaskPipeline {
     private volatile long oldestRowMillis = Timestamps.NONE;
 
     public TaskPipeline(
-            SinkConfig config, Environment environment, @Nullable ErrantRecordReporter reporter, TaskMetrics metrics) {
+            SinkConfig config,
+            Environment environment,
+            TaskMemory memory,
+            @Nullable ErrantRecordReporter reporter,
+            TaskMetrics metrics) {
         this.environment = environment;
         this.metrics = metrics;
         RetryingStore target =
@@ -76,6 +84,8 @@ public final class TaskPipeline {
         Destination destination = config.destination(target);
         StageOptions staging = config.staging();
         background = new BackgroundJobs(environment);
+        this.memory = memory;
+        Resources resources = new Resources(environment, memory);
         space = config.newSpoolSpace();
         space.deleteAbandoned();
         reader = new RecordReader(config.input());
@@ -88,16 +98,19 @@ public final class TaskPipeline {
                 space,
                 deadLetters::sent,
                 (table, done) -> new TableCommitQueue(
-                        new Committer(target, destination, staging, config.connector(), table),
+                        new Committer(target, destination, resources, staging, config.connector(), table),
                         background,
                         environment,
                         done));
-        sweeper = new Sweeper(target, destination, config.getLong(SettingNames.SWEEP_AGE));
+        sweeper = new Sweeper(target, destination, environment, config.getLong(SettingNames.SWEEP_AGE));
         sweepEveryMillis = config.getLong(SettingNames.SWEEP_AGE) / SWEEPS_PER_AGE;
         metrics.gauge(Metric.VALUES_CUT, reader::valuesCut);
         metrics.gauge(Metric.BUFFER_MEMORY, space::memoryBytes);
         metrics.gauge(Metric.BUFFER_DISK, space::diskBytes);
+        metrics.gauge(Metric.WRITING_MEMORY, memory::writingBytes);
+        metrics.gauge(Metric.WORKER_MEMORY, memory::budget);
         metrics.gauge(Metric.OLDEST_ROW_AGE, this::oldestRowAge);
+        state.start(config.isProbeOwed() ? () -> ConditionalWriteProbe.require(target) : () -> {}, environment);
     }
 
     public void partitionsOpened(Collection<TopicPartition> partitions) {
@@ -114,8 +127,9 @@ public final class TaskPipeline {
         state.exchange();
         long acknowledged = deadLetters.acknowledged();
         if (state.isSettled()) {
-            batcher.handOver(acknowledged);
+            batcher.handOver(acknowledged, !records.isEmpty());
         }
+        fitMemory();
         throttle.readingBegins();
         while (state.isSettled()
                 && !waiting.isEmpty()
@@ -124,7 +138,7 @@ public final class TaskPipeline {
         }
         long now = environment.nowMillis();
         for (SinkRecord record : records) {
-            if (!waiting.isEmpty() || !accept(record, now)) {
+            if (!waiting.isEmpty() || !state.hasStarted() || !accept(record, now)) {
                 waiting.add(new WaitingRecord(record, now));
             }
         }
@@ -133,11 +147,18 @@ public final class TaskPipeline {
         if (waiting.isEmpty()) {
             batcher.sealOld(environment.nowMillis(), throttle.smallBatchTurns());
         }
-        paused = batcher.needsPause() || !waiting.isEmpty();
+        fitMemory();
+        paused = batcher.needsPause() || !waiting.isEmpty() || !state.hasStarted();
+        metrics.set(Metric.BATCH_MEMORY, batcher.heldBytes() - space.memoryBytes());
 
         metrics.set(Metric.PAUSED, paused ? 1 : 0);
         oldestRowMillis = batcher.oldestRowMillis();
         sweepIfDue();
+    }
+
+    /** The task's part of the budget changes as other tasks come and go. */
+    private void fitMemory() {
+        batcher.limitMemory(memory.hold(batcher.heldBytes()));
     }
 
     /** False if the record must wait. */
@@ -194,7 +215,7 @@ public final class TaskPipeline {
 
     private void sweepIfDue() {
         long now = environment.nowMillis();
-        if (now - lastSweepMillis >= sweepEveryMillis && sweeping.compareAndSet(false, true)) {
+        if (state.hasStarted() && now - lastSweepMillis >= sweepEveryMillis && sweeping.compareAndSet(false, true)) {
             lastSweepMillis = now;
             background.run(Environment.Work.SWEEP, () -> {
                 sweeper.sweep();
@@ -216,7 +237,7 @@ public final class TaskPipeline {
 
     /** How soon {@link #put} should be called again, even with no records. */
     public long waitMillis() {
-        if (!waiting.isEmpty()) {
+        if (!waiting.isEmpty() && state.hasStarted()) {
             return SEALED_WAIT_MILLIS;
         }
         long wait = batcher.hasSealed() && state.isSettled()

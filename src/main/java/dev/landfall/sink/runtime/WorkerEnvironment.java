@@ -2,6 +2,7 @@ package dev.landfall.sink.runtime;
 
 import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.store.ObjectStore;
+import dev.landfall.work.WorkerMemory;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.security.SecureRandom;
@@ -9,9 +10,12 @@ import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** The real store, clock and threads. Threads are never interrupted, since that would close files under them. */
 public final class WorkerEnvironment implements Environment {
@@ -26,10 +30,10 @@ public final class WorkerEnvironment implements Environment {
     private final ObjectStore store;
     private final SecureRandom random = new SecureRandom();
     private final CountDownLatch stopped = new CountDownLatch(1);
-    private final CountDownLatch closed = new CountDownLatch(1);
+    private final CountDownLatch drained = new CountDownLatch(1);
     private final Map<Work, ThreadPoolExecutor> pools = new EnumMap<>(Work.class);
 
-    /** The store closes when this reaches 0. It counts unfinished jobs, plus one until {@link #stop}. */
+    /** Unfinished jobs, plus one until {@link #stop}. */
     private int users = 1;
 
     public WorkerEnvironment(SinkConfig config) {
@@ -40,6 +44,23 @@ public final class WorkerEnvironment implements Environment {
     @Override
     public ObjectStore store() {
         return store;
+    }
+
+    @Override
+    public WorkerMemory memory() {
+        return WorkerMemory.SHARED;
+    }
+
+    @Override
+    public void await(Future<?> done, long millis) {
+        try {
+            done.get(millis, TimeUnit.MILLISECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            // The caller looks at the future.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Stopped();
+        }
     }
 
     @Override
@@ -105,13 +126,14 @@ public final class WorkerEnvironment implements Environment {
             pools.values().forEach(ThreadPoolExecutor::shutdown);
             release();
         }
-        await(closed, STOP_WAIT_MILLIS);
+        // Jobs get a moment to abort their uploads. A request that hangs ends when its connection is closed.
+        await(drained, STOP_WAIT_MILLIS);
+        store.close();
     }
 
     private synchronized void release() {
         if (--users == 0) {
-            store.close();
-            closed.countDown();
+            drained.countDown();
         }
     }
 

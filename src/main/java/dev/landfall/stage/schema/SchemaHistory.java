@@ -9,10 +9,14 @@ import java.util.List;
 /**
  * The schemas that a table has landed with.
  *
- * @param schemas oldest first
+ * @param schemas oldest first; of a very long history, only the latest
  * @param returns how often a source table has gone back to a schema that it had before
  */
 public record SchemaHistory(List<TableSchema> schemas, int returns) {
+    public int mostColumns() {
+        return schemas.stream().mapToInt(TableSchema::columnCount).max().orElse(0);
+    }
+
     List<TableSchema> newestFirst() {
         List<TableSchema> reversed = new ArrayList<>(schemas);
         Collections.reverse(reversed);

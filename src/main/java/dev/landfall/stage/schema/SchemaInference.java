@@ -1,6 +1,5 @@
 package dev.landfall.stage.schema;
 
-import dev.landfall.base.DeliveryException;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.row.RowEncoding;
 import dev.landfall.spool.Batch;
@@ -8,7 +7,6 @@ import dev.landfall.spool.RowCursor;
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
-import dev.landfall.table.TableName;
 import dev.landfall.table.TableSchema;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /** Widens a table's inferred columns until they hold every value of a batch exactly. */
 public final class SchemaInference {
     private static final long MAX_EXACT_IN_DOUBLE = 1L << 53;
+    /** Of all the columns' names together. They are in memory for each batch, and in each file. */
+    private static final int MAX_NAME_CHARS = 2_000_000;
+
     private static final ColumnType DOUBLE = ColumnType.of(ColumnKind.DOUBLE);
     private static final ColumnType STRING = ColumnType.of(ColumnKind.STRING);
     private static final ColumnType JSON = ColumnType.of(ColumnKind.JSON);
@@ -39,31 +40,45 @@ public final class SchemaInference {
         }
     }
 
-    private final TableName table;
     private final boolean schemasVary;
+    private final int maxColumns;
+
+    /** A key that has only been null is here to keep its place, for as long as there is room. */
     private final Map<String, InferredColumn> columns = new LinkedHashMap<>();
 
-    private SchemaInference(TableName table, InferredSchema known) {
-        this.table = table;
+    private int typedColumns;
+    private long nameChars;
+    private long nullNameChars;
+    private boolean hasExtra;
+
+    private SchemaInference(InferredSchema known, int maxColumns) {
         this.schemasVary = known.schemasVary();
-        addColumns(known.columns());
+        this.maxColumns = maxColumns;
+        this.hasExtra = known.hasExtra();
+        known.columns().columns().forEach(field -> widen(field.name(), field.type(), true));
         known.beyondDouble().forEach(name -> column(name).hasLongBeyondDouble = true);
     }
 
     /**
      * Null if no row of the batch lands in inferred columns.
      *
+     * @param maxColumns past these, further keys share one column
      * @param newRows gives the rows that are to land, anew at each call
      */
     public static @Nullable InferredSchema widen(
-            InferredSchema stored, Batch batch, SchemaHistory history, Supplier<? extends RowCursor> newRows) {
+            InferredSchema stored,
+            Batch batch,
+            SchemaHistory history,
+            int maxColumns,
+            Supplier<? extends RowCursor> newRows) {
         boolean beginsToVary = !stored.schemasVary() && VaryingSchemas.showIn(batch, history, newRows);
-        InferredSchema known =
-                beginsToVary ? new InferredSchema(stored.columns(), stored.beyondDouble(), true) : stored;
+        InferredSchema known = beginsToVary
+                ? new InferredSchema(stored.columns(), stored.beyondDouble(), true, stored.hasExtra())
+                : stored;
         if (batch.slots().stream().map(Batch.Slot::shape).noneMatch(known::covers)) {
             return null;
         }
-        SchemaInference inference = new SchemaInference(batch.table(), known);
+        SchemaInference inference = new SchemaInference(known, maxColumns);
         if (beginsToVary) {
             history.schemas().forEach(inference::addColumns);
         }
@@ -78,33 +93,59 @@ public final class SchemaInference {
     }
 
     private void addColumns(TableSchema schema) {
-        schema.columns().forEach(field -> column(field.name()).widenTo(field.type()));
+        schema.columns()
+                .forEach(field -> widen(field.name(), field.type(), schema.key().contains(field.name())));
     }
 
     /** A null says nothing of its column, whatever type a schema gives it. */
     private void addRow(RowEncoding encoding, BinaryReader row) {
+        List<String> key = encoding.schema().key();
         encoding.forEachValue(row, (index, name, value) -> {
-            InferredColumn column = column(name);
             ColumnType type = encoding.readType(index, value);
             if (type == null) {
+                keepPlace(name);
                 return;
             }
-            column.widenTo(type);
-            if (type.kind() == ColumnKind.INT64) {
+            InferredColumn column = widen(name, type, key.contains(name));
+            if (column != null && type.kind() == ColumnKind.INT64) {
                 long number = value.readLong();
                 column.hasLongBeyondDouble |= number > MAX_EXACT_IN_DOUBLE || number < -MAX_EXACT_IN_DOUBLE;
             }
         });
     }
 
-    private InferredColumn column(String name) {
-        InferredColumn column = columns.computeIfAbsent(name, unused -> new InferredColumn());
-        if (columns.size() > TableSchema.MAX_COLUMNS) {
-            throw new DeliveryException("The records of table " + table + " have more than " + TableSchema.MAX_COLUMNS
-                    + " different top-level keys. Land them as one column: use StringConverter without"
-                    + " input.parse.json, or nest them with the HoistField transform.");
+    private void keepPlace(String name) {
+        if (columns.size() < TableSchema.MAX_COLUMNS && nullNameChars < MAX_NAME_CHARS && !columns.containsKey(name)) {
+            nullNameChars += name.length();
+            column(name);
         }
+    }
+
+    /**
+     * Gives the key's column, or null if the key lands in the extra one.
+     *
+     * @param needsColumn true for a column that the table has, and for one of its key
+     */
+    private @Nullable InferredColumn widen(String name, ColumnType seen, boolean needsColumn) {
+        if (hasExtra && !needsColumn && name.equals(InferredSchema.EXTRA_COLUMN)) {
+            return null;
+        }
+        InferredColumn column = columns.get(name);
+        if (column == null || column.type == null) {
+            if (!needsColumn && (typedColumns >= maxColumns || nameChars + name.length() > MAX_NAME_CHARS)) {
+                hasExtra = true;
+                return null;
+            }
+            typedColumns += hasExtra && name.equals(InferredSchema.EXTRA_COLUMN) ? 0 : 1;
+            nameChars += name.length();
+            column = column(name);
+        }
+        column.widenTo(seen);
         return column;
+    }
+
+    private InferredColumn column(String name) {
+        return columns.computeIfAbsent(name, unused -> new InferredColumn());
     }
 
     private static ColumnType commonType(ColumnType known, ColumnType seen) {
@@ -125,6 +166,9 @@ public final class SchemaInference {
     }
 
     private InferredSchema result() {
+        if (hasExtra) {
+            column(InferredSchema.EXTRA_COLUMN).widenTo(JSON);
+        }
         List<Field> fields = new ArrayList<>();
         Set<String> beyondDouble = new HashSet<>();
         columns.forEach((name, column) -> {
@@ -137,6 +181,6 @@ public final class SchemaInference {
                 }
             }
         });
-        return new InferredSchema(new TableSchema(fields, List.of()), beyondDouble, schemasVary);
+        return new InferredSchema(new TableSchema(fields, List.of()), beyondDouble, schemasVary, hasExtra);
     }
 }

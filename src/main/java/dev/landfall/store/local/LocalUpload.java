@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
 import java.util.HexFormat;
-import java.util.Objects;
 
 /** Writes a file in the work folder, and moves it to its name when it is whole. */
 final class LocalUpload extends Upload {
@@ -40,20 +39,17 @@ final class LocalUpload extends Upload {
     }
 
     @Override
-    public void write(int value) {
+    public int take(byte[] source, int offset, int length) {
         makeRoom();
-        buffer.put((byte) value);
+        int taken = Math.min(length, buffer.remaining());
+        buffer.put(source, offset, taken);
+        return taken;
     }
 
+    /** Any fault ends the upload: after a failed write or sync, the file system may have dropped earlier bytes. */
     @Override
-    public void write(byte[] source, int offset, int length) {
-        Objects.checkFromIndexSize(offset, length, source.length);
-        for (int done = 0; done < length; ) {
-            makeRoom();
-            int step = Math.min(length - done, buffer.remaining());
-            buffer.put(source, offset + done, step);
-            done += step;
-        }
+    public boolean isOpen() {
+        return channel.isOpen();
     }
 
     @Override
@@ -96,7 +92,7 @@ final class LocalUpload extends Upload {
     }
 
     private void checkOpen() {
-        if (!channel.isOpen()) {
+        if (!isOpen()) {
             throw StoreException.retryable("The upload of " + target + " has ended.", null);
         }
     }

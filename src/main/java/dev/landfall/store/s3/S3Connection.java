@@ -50,6 +50,9 @@ final class S3Connection implements AutoCloseable {
     /** One retry gets past a pooled connection that the server has closed. Outages are left to the caller's retries. */
     private static final int ATTEMPTS = 2;
 
+    /** More than a task's threads can use at once, so that no request waits for one. */
+    private static final int MAX_CONNECTIONS = 128;
+
     private final S3Settings settings;
     private final Deque<SdkAutoCloseable> owned = new ArrayDeque<>();
     private @Nullable S3Client client;
@@ -148,6 +151,7 @@ final class S3Connection implements AutoCloseable {
     /** The HTTP client is named, because under a plugin's class loader the SDK's search finds none, or the worker's. */
     private SdkHttpClient http() {
         Apache5HttpClient.Builder builder = Apache5HttpClient.builder()
+                .maxConnections(MAX_CONNECTIONS)
                 .connectionTimeout(CONNECT_TIMEOUT)
                 .socketTimeout(SILENCE_TIMEOUT)
                 .connectionMaxIdleTime(Duration.ofSeconds(15))

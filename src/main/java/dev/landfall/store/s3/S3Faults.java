@@ -69,6 +69,16 @@ final class S3Faults {
         return hasCode(e, "NoSuchKey");
     }
 
+    /** Whether the store no longer has a multipart upload, or one of its parts. */
+    static boolean isUploadLost(StoreException e) {
+        S3Exception reply = cause(e, S3Exception.class);
+        return reply != null && (reply.statusCode() == 404 || code(reply).equals("InvalidPart"));
+    }
+
+    static boolean isPastTheEnd(RuntimeException e) {
+        return e instanceof S3Exception reply && reply.statusCode() == 416;
+    }
+
     static boolean isConditionFailed(RuntimeException e) {
         return (e instanceof S3Exception reply && reply.statusCode() == 412) || hasCode(e, "PreconditionFailed");
     }

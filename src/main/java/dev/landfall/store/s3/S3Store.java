@@ -3,22 +3,26 @@ package dev.landfall.store.s3;
 import dev.landfall.base.Digests;
 import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
+import dev.landfall.store.Retrier;
 import dev.landfall.store.StoreException;
 import dev.landfall.store.Upload;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.kafka.connect.components.Versioned;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CopyObjectRequest;
 import software.amazon.awssdk.services.s3.model.ListMultipartUploadsResponse;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.MetadataDirective;
 import software.amazon.awssdk.services.s3.model.MultipartUpload;
@@ -92,12 +96,56 @@ final class S3Store implements ObjectStore {
     @Override
     public @Nullable S3Download open(String key) {
         String path = path(key);
+        return unlessMissing(path, () -> download(path, null));
+    }
+
+    @Override
+    public @Nullable InputStream openAt(String key, long skipped) {
+        return openRange(path(key), "bytes=" + skipped + "-");
+    }
+
+    @Override
+    public boolean exists(String key) {
+        return existsAtPath(path(key));
+    }
+
+    /** Reads one byte, since the reply to a HEAD does not say whether a 404 is for the key, the bucket or a gateway. */
+    boolean existsAtPath(String path) {
+        try (InputStream first = openRange(path, "bytes=0-0")) {
+            if (first != null) {
+                // Reading to the end keeps the connection.
+                first.readNBytes(2);
+            }
+            return first != null;
+        } catch (IOException e) {
+            throw StoreException.retryable("Cannot read " + url(path) + ": " + e.getMessage(), e);
+        }
+    }
+
+    private @Nullable InputStream openRange(String path, String range) {
+        return unlessMissing(path, () -> {
+            try {
+                return download(path, range);
+            } catch (S3Exception e) {
+                if (S3Faults.isPastTheEnd(e)) {
+                    return InputStream.nullInputStream();
+                }
+                throw e;
+            }
+        });
+    }
+
+    private S3Download download(String path, @Nullable String range) {
+        return new S3Download(
+                connection
+                        .client()
+                        .getObject(request -> request.bucket(bucket).key(path).range(range)),
+                url(path));
+    }
+
+    private <T> @Nullable T unlessMissing(String path, Supplier<T> read) {
         try {
-            return new S3Download(
-                    connection
-                            .client()
-                            .getObject(request -> request.bucket(bucket).key(path)),
-                    url(path));
+            return read.get();
         } catch (RuntimeException e) {
             if (S3Faults.isNoSuchKey(e)) {
                 return null;
@@ -108,14 +156,21 @@ final class S3Store implements ObjectStore {
 
     @Override
     public void list(String folder, Consumer<Entry> visitor) {
-        forEachPage(folder, null, page -> {
-            for (S3Object object : page.contents()) {
-                boolean folderMarker = object.key().endsWith("/");
-                if (!folderMarker) {
-                    visitor.accept(entry(object.key(), object.size(), object.lastModified()));
-                }
+        forEachPage(folder, null, Supplier::get, page -> visitObjects(page, visitor));
+    }
+
+    @Override
+    public void list(String folder, Consumer<Entry> visitor, Retrier retrier) {
+        forEachPage(folder, null, retrier::get, page -> visitObjects(page, visitor));
+    }
+
+    private void visitObjects(ListObjectsV2Response page, Consumer<Entry> visitor) {
+        for (S3Object object : page.contents()) {
+            boolean folderMarker = object.key().endsWith("/");
+            if (!folderMarker) {
+                visitor.accept(entry(object.key(), object.size(), object.lastModified()));
             }
-        });
+        }
     }
 
     @Override
@@ -125,6 +180,7 @@ final class S3Store implements ObjectStore {
         forEachPage(
                 folder,
                 "/",
+                Supplier::get,
                 page -> page.commonPrefixes().stream()
                         .map(child ->
                                 child.prefix().substring(start, child.prefix().length() - 1))
@@ -169,7 +225,7 @@ final class S3Store implements ObjectStore {
                 .overrideConfiguration(limits -> limits.apiCallTimeout(COPY_TIMEOUT))
                 .build();
         // Stores other than Amazon's may silently ignore If-None-Match on a copy, so look first.
-        if (!(amazon && conditional) && exists(to)) {
+        if (!(amazon && conditional) && isTaken(to)) {
             return CopyResult.TARGET_EXISTS;
         }
         try {
@@ -177,7 +233,7 @@ final class S3Store implements ObjectStore {
             return CopyResult.COPIED;
         } catch (RuntimeException e) {
             // SeaweedFS reports a missing source as an invalid argument, so a read must confirm that it is gone.
-            if (S3Faults.isNoSuchKey(e) || (S3Faults.hasCode(e, "InvalidArgument") && !isReadable(from))) {
+            if (S3Faults.isNoSuchKey(e) || (S3Faults.hasCode(e, "InvalidArgument") && !exists(from))) {
                 return CopyResult.SOURCE_MISSING;
             }
             if (S3Faults.isConditionFailed(e)) {
@@ -324,7 +380,7 @@ final class S3Store implements ObjectStore {
         });
     }
 
-    private boolean exists(String key) {
+    private boolean isTaken(String key) {
         String path = path(key);
         return call("look for", path, s3 -> {
             try {
@@ -335,15 +391,9 @@ final class S3Store implements ObjectStore {
                     return false;
                 }
                 // A HEAD's reply has no body, so an expired token looks like a refusal. A GET's tells them apart.
-                return isReadable(key);
+                return exists(key);
             }
         });
-    }
-
-    private boolean isReadable(String key) {
-        try (S3Download download = open(key)) {
-            return download != null;
-        }
     }
 
     private void callUnless(String harmlessCode, String action, String path, Consumer<S3Client> request) {
@@ -356,18 +406,29 @@ final class S3Store implements ObjectStore {
         }
     }
 
-    /** The visitor runs outside {@link #call}, so that its own exceptions pass through unchanged. */
-    private void forEachPage(String folder, @Nullable String delimiter, Consumer<ListObjectsV2Response> visitor) {
+    /**
+     * The visitor runs outside {@link #call}, so that its own exceptions pass through unchanged.
+     *
+     * @param send makes the request for one page, and may repeat it
+     */
+    private void forEachPage(
+            String folder,
+            @Nullable String delimiter,
+            Function<Supplier<ListObjectsV2Response>, ListObjectsV2Response> send,
+            Consumer<ListObjectsV2Response> visitor) {
         String path = prefix + ObjectKeys.checkFolder(folder);
-        Iterator<ListObjectsV2Response> pages = call(
-                "list",
-                path,
-                s3 -> s3.listObjectsV2Paginator(
-                                request -> request.bucket(bucket).prefix(path).delimiter(delimiter))
-                        .iterator());
-        while (pages.hasNext()) {
-            visitor.accept(call("list", path, s3 -> pages.next()));
-        }
+        String token = null;
+        do {
+            ListObjectsV2Request request = ListObjectsV2Request.builder()
+                    .bucket(bucket)
+                    .prefix(path)
+                    .delimiter(delimiter)
+                    .continuationToken(token)
+                    .build();
+            ListObjectsV2Response page = send.apply(() -> call("list", path, s3 -> s3.listObjectsV2(request)));
+            visitor.accept(page);
+            token = page.nextContinuationToken();
+        } while (token != null && !token.isEmpty());
     }
 
     private List<MultipartUpload> unfinished(String folder) {

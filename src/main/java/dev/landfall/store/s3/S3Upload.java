@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
@@ -23,7 +22,7 @@ import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 
 /**
- * One PUT up to 8 MiB, a multipart upload beyond. It holds one part at a time.
+ * One PUT up to 8 MiB, a multipart upload beyond. It holds one part at a time, until the store has it.
  *
  * <p>The store checks every request's body. Amazon S3 is given the SHA-256 that is computed anyway, or a part's CRC-32.
  * Other stores are given Content-MD5, which all of them know.
@@ -37,7 +36,7 @@ final class S3Upload extends Upload {
     private final PartBuffer part = new PartBuffer();
     private final MessageDigest sha256 = Digests.sha256();
     private final List<CompletedPart> sent = new ArrayList<>();
-    private final byte[] single = new byte[1];
+
     private @Nullable String uploadId;
     private long bytes;
     private boolean ended;
@@ -49,33 +48,28 @@ final class S3Upload extends Upload {
     }
 
     @Override
-    public void write(int value) {
-        single[0] = (byte) value;
-        write(single, 0, 1);
-    }
-
-    @Override
-    public void write(byte[] source, int offset, int length) {
-        Objects.checkFromIndexSize(offset, length, source.length);
+    public int take(byte[] source, int offset, int length) {
         checkOpen();
-        for (int done = 0; done < length; ) {
-            if (part.size() == PartBuffer.CAPACITY) {
-                ended = true; // Stays true if sendPart throws: an upload that lacks a part must never finish.
-                sendPart();
-                ended = false;
-            }
-            done += part.add(source, offset + done, length - done);
+        if (part.size() == PartBuffer.CAPACITY) {
+            sendPart();
         }
-        bytes += length;
+        int taken = part.add(source, offset, length);
+        bytes += taken;
+        return taken;
     }
 
     @Override
     public Stored finish() {
         checkOpen();
-        ended = true;
         byte[] hash = uploadId == null ? putWhole() : complete();
-        part.release();
+        uploadId = null;
+        close();
         return new Stored(bytes, HexFormat.of().formatHex(hash));
+    }
+
+    @Override
+    public boolean isOpen() {
+        return !ended;
     }
 
     @Override
@@ -100,7 +94,7 @@ final class S3Upload extends Upload {
     }
 
     private byte[] putWhole() {
-        byte[] hash = part.update(sha256).digest();
+        byte[] hash = part.update(Digests.sha256()).digest();
         PutObjectRequest.Builder request = store.putRequest(key, STAGED);
         if (store.isAmazon()) {
             request.checksumSHA256(base64(hash));
@@ -112,16 +106,29 @@ final class S3Upload extends Upload {
     }
 
     private byte[] complete() {
-        sendPart();
-        store.call(
-                "finish the upload of",
-                key,
-                s3 -> s3.completeMultipartUpload(request -> request.bucket(store.bucket())
-                        .key(key)
-                        .uploadId(uploadId)
-                        .multipartUpload(upload -> upload.parts(sent))));
-        uploadId = null;
+        if (part.size() > 0) {
+            sendPart();
+        }
+        try {
+            store.call(
+                    "finish the upload of",
+                    key,
+                    s3 -> s3.completeMultipartUpload(request -> request.bucket(store.bucket())
+                            .key(key)
+                            .uploadId(uploadId)
+                            .multipartUpload(upload -> upload.parts(sent))));
+        } catch (StoreException e) {
+            // A try whose reply was lost may have finished the upload. No other writer uses the key.
+            if (!S3Faults.isUploadLost(e) || !store.existsAtPath(key)) {
+                throw endIfLost(e);
+            }
+        }
         return sha256.digest();
+    }
+
+    private StoreException endIfLost(StoreException fault) {
+        ended |= S3Faults.isUploadLost(fault);
+        return fault;
     }
 
     private void sendPart() {
@@ -130,7 +137,6 @@ final class S3Upload extends Upload {
         }
         int number = sent.size() + 1;
         String crc32 = store.isAmazon() ? partCrc32() : null;
-        part.update(sha256);
         UploadPartRequest request = UploadPartRequest.builder()
                 .bucket(store.bucket())
                 .key(key)
@@ -140,8 +146,14 @@ final class S3Upload extends Upload {
                 .contentMD5(store.isAmazon() ? null : partMd5())
                 .build();
         RequestBody body = part.body(STAGED.contentType());
-        String etag = store.call(
-                "upload a part of", key, s3 -> s3.uploadPart(request, body).eTag());
+        String etag;
+        try {
+            etag = store.call(
+                    "upload a part of", key, s3 -> s3.uploadPart(request, body).eTag());
+        } catch (StoreException e) {
+            throw endIfLost(e);
+        }
+        part.update(sha256);
         sent.add(CompletedPart.builder()
                 .partNumber(number)
                 .eTag(etag)

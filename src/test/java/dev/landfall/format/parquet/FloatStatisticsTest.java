@@ -149,7 +149,8 @@ class FloatStatisticsTest {
     /** One row for each value, which it holds in every column. */
     private void write(List<Double> values) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        try (FileFormat.Writer writer = new ParquetFormat(Compression.NONE).open(COLUMNS, out)) {
+        try (FileFormat.Writer writer =
+                new ParquetFormat(Compression.NONE).open(COLUMNS, out, ParquetWriter.BUFFER_BYTES)) {
             for (Double value : values) {
                 BinaryWriter row = new BinaryWriter();
                 add(value, ColumnKind.FLOAT, row);

@@ -250,7 +250,8 @@ class DeliveryTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            "formatVersion":1 | "formatVersion":2 | has format version 2
+            "formatVersion":1 | "formatVersion":3 | has format version 3, and this Landfall reads up to 2
+            "formatVersion":1 | "formatVersion":2 | is damaged: it has format version 2 but names no annex
             "marks"           | "marx"            | is damaged: its marks
             "offset":2        | "offset":"x"      | is damaged: 'offset'
             "INT64"           | "INT65"           | is damaged
