@@ -5,7 +5,6 @@ import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.value.EncodedValues;
 import dev.landfall.row.value.JsonPrinter;
-import dev.landfall.row.value.Printer;
 import dev.landfall.row.value.SchemalessValues;
 import dev.landfall.row.value.ValueText;
 import dev.landfall.table.ColumnKind;
@@ -32,7 +31,9 @@ public record SchemalessEncoding(TableSchema schema) implements RowEncoding {
         /** A number that a double holds exactly, kept as it was written in case its column widens to text. */
         DOUBLE_TEXT(ColumnKind.STRING),
         STRING(ColumnKind.STRING),
-        JSON(ColumnKind.JSON);
+        JSON(ColumnKind.JSON),
+        /** A number that no double holds exactly. Its column is text. */
+        NUMBER_TEXT(ColumnKind.STRING);
 
         private static final Tag[] ALL = values();
 
@@ -41,10 +42,6 @@ public record SchemalessEncoding(TableSchema schema) implements RowEncoding {
 
         Tag(ColumnKind encoding) {
             this.type = ColumnType.of(encoding);
-        }
-
-        Printer jsonPrinter() {
-            return this == DOUBLE_TEXT ? ValueText.of(type) : JsonPrinter.of(type);
         }
 
         static Tag read(BinaryReader in) {
@@ -117,7 +114,8 @@ public record SchemalessEncoding(TableSchema schema) implements RowEncoding {
     public boolean printJson(int index, BinaryReader value, BinaryWriter out) {
         Tag tag = Tag.read(value);
         if (tag != Tag.NULL) {
-            tag.jsonPrinter().print(value, out);
+            boolean digits = tag == Tag.DOUBLE_TEXT || tag == Tag.NUMBER_TEXT;
+            (digits ? ValueText.of(tag.type) : JsonPrinter.of(tag.type)).print(value, out);
         }
         return tag != Tag.NULL;
     }
@@ -125,7 +123,8 @@ public record SchemalessEncoding(TableSchema schema) implements RowEncoding {
     /** Writes a Java value after its tag. */
     static Tag writeValue(@Nullable Object value, BinaryWriter out) {
         String digits = SchemalessValues.digits(value);
-        Tag tag = digits == null ? tagOf(value) : SchemalessValues.fitsDouble(digits) ? Tag.DOUBLE_TEXT : Tag.STRING;
+        Tag tag =
+                digits == null ? tagOf(value) : SchemalessValues.fitsDouble(digits) ? Tag.DOUBLE_TEXT : Tag.NUMBER_TEXT;
         out.writeLong(tag.ordinal());
         if (digits != null) {
             out.writeString(digits);

@@ -3,6 +3,7 @@ package dev.landfall.row;
 import dev.landfall.base.BadValueException;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.row.value.Printer;
+import dev.landfall.row.value.ValueText;
 import dev.landfall.table.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,8 @@ public final class SchemalessRow extends Row {
     @Override
     Printer jsonPrinter(int column) {
         BinaryReader tagged = new BinaryReader().reset(bytes.array(), starts[column], starts[column + 1]);
-        return SchemalessEncoding.Tag.read(tagged).jsonPrinter();
+        return SchemalessEncoding.Tag.read(tagged) == SchemalessEncoding.Tag.DOUBLE_TEXT
+                ? ValueText.of(field(column).type())
+                : super.jsonPrinter(column);
     }
 }

@@ -2,12 +2,12 @@ package dev.landfall.commit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.base.Clock;
 import dev.landfall.sink.config.SinkConfig;
 import dev.landfall.store.MemoryStore;
 import dev.landfall.store.ObjectKeys;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.RetryingStore;
+import dev.landfall.testing.TestClock;
 import dev.landfall.work.NoHelpers;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -15,24 +15,8 @@ import org.junit.jupiter.api.Test;
 class SweeperTest {
     private static final long AGE = 1000;
 
-    private long now;
-    private final MemoryStore store = new MemoryStore(() -> now);
-    private final Clock clock = new Clock() {
-        @Override
-        public long nowMillis() {
-            return now;
-        }
-
-        @Override
-        public void sleep(long millis) {
-            now += millis;
-        }
-
-        @Override
-        public long randomLong() {
-            return 0;
-        }
-    };
+    private final TestClock clock = new TestClock();
+    private final MemoryStore store = new MemoryStore(clock::nowMillis);
     private final RetryingStore target = RetryingStore.of(store, clock, 0);
     private final Destination destination = new SinkConfig(Map.of("target.url", "/lake")).destination(target);
     private final Sweeper sweeper = new Sweeper(target, destination, new NoHelpers(), AGE);
@@ -59,15 +43,15 @@ class SweeperTest {
         long epoch = Ledger.read(target, destination, "orders").epoch();
         String key = ObjectKeys.STAGING_FOLDER + "orders/" + epoch + "/token/part0";
         store.createIfAbsent(key, new byte[1], ObjectStore.Attributes.STATE);
-        for (long end = now + millis; now < end && store.read(key) != null; ) {
+        for (long end = clock.now + millis; clock.now < end && store.read(key) != null; ) {
             sweepFor(AGE / 4);
         }
         return Ledger.read(target, destination, "orders").epoch() == epoch;
     }
 
     private void sweepFor(long millis) {
-        for (long end = now + millis; now < end; sweeper.sweep()) {
-            now += AGE / 4;
+        for (long end = clock.now + millis; clock.now < end; sweeper.sweep()) {
+            clock.now += AGE / 4;
         }
     }
 }

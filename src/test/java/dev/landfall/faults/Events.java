@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -45,11 +46,18 @@ final class Events implements AutoCloseable {
     private final Random random = new Random(1);
     private final MessageDigest md5;
     private final int partitions;
+    private final int days;
     private final Path catalog;
     private long count;
 
     Events(int topics, int partitions) throws Exception {
+        this(topics, partitions, DAYS);
+    }
+
+    /** Each partition goes through all the days in turn. */
+    Events(int topics, int partitions, int days) throws Exception {
         this.partitions = partitions;
+        this.days = days;
         md5 = MessageDigest.getInstance("MD5");
         for (int table = 0; table < topics; table++) {
             schemas.put(
@@ -93,13 +101,14 @@ final class Events implements AutoCloseable {
     synchronized void send(long records, int bodyBytes) {
         for (long last = count + records; count < last; count++) {
             int table = (int) (count % schemas.size());
-            int from = random.nextInt(TEXT.length() - bodyBytes);
-            String body = TEXT.substring(from, from + bodyBytes);
+            String text = bodyBytes < TEXT.length() ? TEXT : randomText(bodyBytes);
+            int from = random.nextInt(text.length() - bodyBytes);
+            String body = text.substring(from, from + bodyBytes);
+            int day = (int) (count / schemas.size() / partitions % days);
             String digest = HexFormat.of().formatHex(md5.digest(body.getBytes(US_ASCII)));
             send(
                     new TopicPartition(topic(table), (int) (count / schemas.size() % partitions)),
-                    AvroMessages.framed(
-                            table + 1, AvroMessages.record(schema(table), count, (int) (count % DAYS), body, digest)));
+                    AvroMessages.framed(table + 1, AvroMessages.record(schema(table), count, day, body, digest)));
         }
         producer.flush();
         assertThat(failure.get()).isNull();
@@ -107,6 +116,16 @@ final class Events implements AutoCloseable {
 
     void send(long records) {
         send(records, 100);
+    }
+
+    /** Sends each to the first partition, in place of Avro. Each takes a number. */
+    synchronized void sendJson(Stream<String> values) {
+        values.forEach(json -> {
+            send(new TopicPartition(topic(0), 0), json.getBytes(US_ASCII));
+            count++;
+        });
+        producer.flush();
+        assertThat(failure.get()).isNull();
     }
 
     /** It takes an offset, and no number. */

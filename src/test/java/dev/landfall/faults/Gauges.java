@@ -5,6 +5,10 @@ import com.sun.tools.attach.VirtualMachine;
 import dev.landfall.testing.ConnectWorker;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
+import java.util.List;
+import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import javax.management.remote.JMXConnector;
@@ -39,6 +43,13 @@ final class Gauges implements AutoCloseable {
         return (Long) jmx.getMBeanServerConnection()
                 .getAttribute(
                         new ObjectName(ManagementFactory.OPERATING_SYSTEM_MXBEAN_NAME), "OpenFileDescriptorCount");
+    }
+
+    List<String> threadNames() throws IOException {
+        ThreadMXBean threads = ManagementFactory.getPlatformMXBean(jmx.getMBeanServerConnection(), ThreadMXBean.class);
+        return Stream.of(threads.dumpAllThreads(false, false, 0))
+                .map(ThreadInfo::getThreadName)
+                .toList();
     }
 
     void collectGarbage() throws IOException, JMException {

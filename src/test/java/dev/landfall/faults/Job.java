@@ -3,11 +3,13 @@ package dev.landfall.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.testing.ConnectWorker;
+import dev.landfall.testing.DuckDb;
 import dev.landfall.testing.FaultProxy;
 import dev.landfall.testing.KafkaBroker;
 import dev.landfall.testing.LandedFiles;
 import dev.landfall.testing.LandedFiles.DataFile;
 import java.net.URI;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -62,6 +64,28 @@ final class Job implements AutoCloseable {
 
     Job through(FaultProxy proxy) {
         return with("s3.endpoint", proxy.url());
+    }
+
+    Job parsingJson() {
+        return with("value.converter", "org.apache.kafka.connect.converters.ByteArrayConverter")
+                .with("input.parse.json", true);
+    }
+
+    Job inFoldersByDay() {
+        return with("layout", "partitioned").with("partition.by", "d=day");
+    }
+
+    /** For {@link #inFoldersByDay}, in Parquet: every record sent is in exactly one file, whole, and in its day's folder. */
+    void assertLandedOnceByDay() throws SQLException {
+        awaitCommitted();
+        assertThat(target.recordCount()).isEqualTo(events.count());
+        String files = DuckDb.literal(target.root() + "/" + events.topic(0) + "/*/*.parquet");
+        try (DuckDb duck = new DuckDb()) {
+            assertNumbers(
+                    duck.column("SELECT " + Events.INTACT_ID + " FROM read_parquet(" + files
+                            + ", hive_partitioning = true) WHERE d::INT = day"),
+                    LongStream.range(0, events.count()));
+        }
     }
 
     Job startOn(ConnectWorker runner) {

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 import javax.management.JMException;
 
 /**
- * A new worker with a heap of 512 MiB, all of it resident, and at most 1,024 open files. Only a full collection shows
+ * A new worker with a heap of 512 MiB unless another is given, all of it resident, and at most 1,024 open files. Only a full collection shows
  * the live heap, so one is forced every two seconds. Linux only.
  */
 final class MeasuredWorker implements AutoCloseable {
@@ -28,18 +28,24 @@ final class MeasuredWorker implements AutoCloseable {
     final ConnectWorker worker;
     final Gauges gauges;
 
+    private final int heapMib;
     private final Path gcLog = Sandbox.newFolder("gc").resolve("gc.log");
     private final ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
     private final AtomicLong mostOpenFiles = new AtomicLong();
     private final ScheduledFuture<?> sampling;
 
     MeasuredWorker() throws Exception {
+        this(512);
+    }
+
+    MeasuredWorker(int heapMib) throws Exception {
+        this.heapMib = heapMib;
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/prlimit")), "The memory tests need Linux and prlimit");
         worker = ConnectWorker.builder(KafkaBroker.shared())
                 .fullSpeed()
-                .heap("512m")
+                .heap(heapMib + "m")
                 .jvmFlags(
-                        "-Xms512m",
+                        "-Xms" + heapMib + "m",
                         "-XX:+AlwaysPreTouch",
                         "-XX:+UseG1GC",
                         "-XX:+ExitOnOutOfMemoryError",
@@ -66,7 +72,7 @@ final class MeasuredWorker implements AutoCloseable {
         long resident = largest(PEAK_RESIDENT, Path.of("/proc/" + worker.pid() + "/status")) >> 10;
         System.out.printf(
                 "%s: live heap %d MiB, resident %d MiB, %d open files%n", run, live, resident, mostOpenFiles.get());
-        assertThat(resident).as("the peak of resident memory, in MiB").isLessThan(1024);
+        assertThat(resident).as("the peak of resident memory, in MiB").isLessThan(heapMib + 512);
         assertThat(worker.log().contains("Too many open files"))
                 .as("whether open files ran out")
                 .isFalse();

@@ -3,7 +3,6 @@ package dev.landfall.faults;
 import static dev.landfall.faults.Job.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.testing.DuckDb;
 import dev.landfall.testing.FaultProxy;
 import dev.landfall.testing.FaultProxy.Fault;
 import dev.landfall.testing.FaultProxy.Request;
@@ -19,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,15 +89,49 @@ class MemorySoak {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"parquet", "csv"})
-    void recordsOfEightMegabytesLand(String format) throws Exception {
+    @CsvSource({
+        "parquet,40,8388608,512",
+        "csv,40,8388608,512",
+        "parquet,8,33554432,512",
+        "csv,8,33554432,512",
+        "parquet,8,67000000,1024"
+    })
+    void largeRecordsLand(String format, int records, int bytes, int heapMib) throws Exception {
         try (Events events = new Events(4, 1);
+                MeasuredWorker measured = new MeasuredWorker(heapMib);
+                Job job = job(events, format)) {
+            events.send(records, bytes);
+            job.with("file.max.age.ms", 5_000).startOn(measured.worker).awaitCommitted();
+            measured.assertWithinBounds(
+                    records + " records of " + bytes / MIB + " MiB in 4 tables, heap " + heapMib + " MiB, " + format);
+            job.assertLandedOnce();
+        }
+    }
+
+    @Test
+    void aRecordThatIsTooLargeForTheHeapIsABadRecord() throws Exception {
+        try (Events events = new Events(1, 1);
+                MeasuredWorker measured = new MeasuredWorker();
+                Job job = job(events, "parquet")) {
+            IntStream.of(100, 40 << 20, 60 << 20, 90 << 20, 100).forEach(bytes -> events.send(1, bytes));
+            job.with("errors.tolerance", "all").with("errors.log.enable", true).with("file.max.age.ms", 5_000);
+            job.startOn(measured.worker).awaitCommitted();
+            measured.assertWithinBounds("records of 40, 60 and 90 MiB, refused");
+            job.assertLanded(LongStream.of(0, 4));
+            assertThat(measured.worker.log()).contains("too much for this worker's heap of 512 MiB");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "csv"})
+    void eightTasksShareOneWorker(String format) throws Exception {
+        try (Events events = new Events(1, 8);
                 MeasuredWorker measured = new MeasuredWorker();
                 Job job = job(events, format)) {
-            events.send(40, 8 << 20);
-            job.with("file.max.age.ms", 20_000).startOn(measured.worker).awaitCommitted();
-            measured.assertWithinBounds("40 records of 8 MiB in 4 tables, " + format);
-            job.assertLandedOnce();
+            events.send(2_400_000, 1000);
+            job.with("tasks.max", 8).startOn(measured.worker).awaitCommitted();
+            measured.assertWithinBounds("8 tasks with 300 MB each, " + format);
+            System.out.printf("  %d files%n", job.assertLandedOnce().size());
         }
     }
 
@@ -105,20 +139,11 @@ class MemorySoak {
     void fiveThousandPartitionsOpenAtOnceFit() throws Exception {
         try (Events events = new Events(1, 1);
                 MeasuredWorker measured = new MeasuredWorker();
-                Job job = new Job(events, LandedFiles.inNewFolder());
-                DuckDb duck = new DuckDb()) {
+                Job job = new Job(events, LandedFiles.inNewFolder())) {
             events.send(40L * Events.DAYS, 1000);
-            job.with("layout", "partitioned")
-                    .with("partition.by", "d=day")
-                    .startOn(measured.worker)
-                    .awaitCommitted();
+            job.inFoldersByDay().startOn(measured.worker).awaitCommitted();
             measured.assertWithinBounds("200 MB in 5,000 partitions, parquet");
-            String rows =
-                    " FROM read_parquet(" + DuckDb.literal(job.target.root() + "/" + events.topic(0) + "/*/*.parquet")
-                            + ", hive_partitioning = true)";
-            Job.assertNumbers(
-                    duck.column("SELECT " + Events.INTACT_ID + rows + " WHERE d::INT = day"),
-                    LongStream.range(0, events.count()));
+            job.assertLandedOnceByDay();
             assertThat(job.target.files()).hasSize(Events.DAYS);
         }
     }

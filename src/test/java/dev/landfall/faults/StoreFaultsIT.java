@@ -20,6 +20,8 @@ import java.time.Duration;
 import java.util.Collections;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A target that is away, refuses, is full, or cannot keep the promises. */
 class StoreFaultsIT {
@@ -42,6 +44,68 @@ class StoreFaultsIT {
     @Test
     void anOutagePausesTheTaskWithinItsGroup() throws Exception {
         Outage.rideOut(Fault.UNAVAILABLE, Duration.ofSeconds(6));
+    }
+
+    /** A request that hangs would hold its thread for a minute. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aStopEndsTheWorkThatIsUnderWay(boolean hanging) throws Exception {
+        Rule fault = proxy.inject(
+                Request::isCopy, hanging ? Fault.delay(Duration.ofMinutes(3)) : Fault.delay(Duration.ofSeconds(1)));
+        events.send(200);
+        job.inFoldersByDay().with("file.max.age.ms", 1000).startOn(worker);
+        Job.patiently().until(() -> fault.hits() > 1);
+
+        job.stop();
+        awaitNoThreads();
+        assertThat(fault.hits()).as("the copies that were begun").isLessThan(hanging ? 34 : 200);
+        fault.close();
+        worker.resume(job.name);
+        job.assertLandedOnceByDay();
+    }
+
+    @Test
+    void aConnectorThatStartsInAnOutageCanBeStoppedAndLandsAfterIt() throws Exception {
+        job.startOn(worker);
+        worker.awaitRunning(job.name, 1);
+        job.stop();
+        events.send(10);
+        try (Rule outage = proxy.outage()) {
+            worker.resume(job.name);
+            worker.awaitRunning(job.name, 1);
+            Job.patiently().until(() -> job.members().size() == 1);
+            job.stop();
+            awaitNoThreads();
+            worker.resume(job.name);
+            worker.awaitRunning(job.name, 1);
+            assertThat(outage.hits()).isPositive();
+        }
+        job.assertLandedOnce();
+    }
+
+    @Test
+    void aStoreThatWasAwayAtTheStartIsStillTested() {
+        job.startOn(worker);
+        worker.awaitRunning(job.name, 1);
+        job.stop();
+        events.send(10);
+        try (Rule outage = proxy.outage()) {
+            proxy.inject(StoreFaultsIT::isConditional, Fault.error(501, "NotImplemented"));
+            worker.resume(job.name);
+            worker.awaitRunning(job.name, 1);
+            assertThat(outage.hits()).isPositive();
+        }
+        assertThat(worker.awaitFailed(job.name)).contains("does not honour conditional writes");
+        assertThat(s3.keys(job.bucket(), "")).isEmpty();
+    }
+
+    private void awaitNoThreads() throws Exception {
+        try (Gauges gauges = new Gauges(worker)) {
+            Job.patiently()
+                    .atMost(Duration.ofSeconds(45))
+                    .untilAsserted(() -> assertThat(gauges.threadNames())
+                            .noneMatch(name -> name.contains(job.name) && !name.startsWith("connector-thread")));
+        }
     }
 
     /** The batch is committed by then, so the next task must publish it and drop its records. */

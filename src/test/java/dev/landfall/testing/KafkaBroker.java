@@ -20,7 +20,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** One KRaft node. Tests use {@code KafkaBroker.shared()} with topic names of their own, and never close it. */
 public final class KafkaBroker implements AutoCloseable {
-    private static final int MAX_MESSAGE_BYTES = 32 << 20;
+    private static final int MAX_MESSAGE_BYTES = 96 << 20;
     private static KafkaBroker shared;
 
     private final Path folder = Sandbox.newFolder("kafka");
@@ -111,6 +111,7 @@ public final class KafkaBroker implements AutoCloseable {
     public KafkaProducer<byte[], byte[]> producer(Map<String, ?> settings) {
         Map<String, Object> all = client(settings);
         all.putIfAbsent("max.request.size", MAX_MESSAGE_BYTES);
+        all.putIfAbsent("buffer.memory", 2L * MAX_MESSAGE_BYTES);
         all.putIfAbsent("batch.size", 128 << 10);
         return new KafkaProducer<>(all, new ByteArraySerializer(), new ByteArraySerializer());
     }

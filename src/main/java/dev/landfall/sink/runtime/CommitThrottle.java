@@ -9,7 +9,8 @@ package dev.landfall.sink.runtime;
  * without.
  */
 final class CommitThrottle {
-    private static final int USUAL_TURNS = Environment.Work.SMALL_BATCH.threads;
+    /** Enough to keep the threads for small batches busy from one poll to the next. */
+    private static final int USUAL_TURNS = 2 * Environment.Work.SMALL_BATCH.threads;
 
     private static final int TURNS_IN_SHORTAGE = 2;
     private static final int TOLERATED_ONE_IN = 5;

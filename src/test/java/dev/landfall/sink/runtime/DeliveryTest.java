@@ -3,6 +3,8 @@ package dev.landfall.sink.runtime;
 import static dev.landfall.destination.landing.FilesTest.PLACED;
 import static dev.landfall.destination.landing.FilesTest.placed;
 import static dev.landfall.destination.landing.FilesTest.putPlaced;
+import static dev.landfall.sink.StoreCalls.before;
+import static dev.landfall.sink.StoreCalls.crashAt;
 import static dev.landfall.sink.TestSink.TIMESTAMP;
 import static dev.landfall.sink.TestSink.TOPIC;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,20 +14,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.landfall.sink.Data;
 import dev.landfall.sink.LandfallSinkConnector;
 import dev.landfall.sink.TestSink;
-import dev.landfall.store.ObjectStore;
 import dev.landfall.store.StoreException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.management.ObjectName;
@@ -44,27 +41,6 @@ class DeliveryTest {
 
     @TempDir
     Path buffers;
-
-    /** Tells {@code fault} the name of each store call before it is made. */
-    private static UnaryOperator<ObjectStore> before(Consumer<String> fault) {
-        return store -> (ObjectStore) Proxy.newProxyInstance(
-                ObjectStore.class.getClassLoader(), new Class<?>[] {ObjectStore.class}, (self, method, arguments) -> {
-                    fault.accept(method.getName());
-                    try {
-                        return method.invoke(store, arguments);
-                    } catch (InvocationTargetException e) {
-                        throw e.getCause();
-                    }
-                });
-    }
-
-    private static UnaryOperator<ObjectStore> crashAt(String call) {
-        return before(name -> {
-            if (name.equals(call)) {
-                throw new IllegalStateException("crash");
-            }
-        });
-    }
 
     private static void assertLandedOnce(TestSink sink, int count) {
         assertThat(sink.rows(TOPIC).stream().map(row -> row.get("id").asInt()).toList())
@@ -408,11 +384,11 @@ class DeliveryTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"0, 32", "100, 2"})
+    @CsvSource({"0, 64", "100, 2"})
     void oldBatchesStayOpenUntilTheirTurnAndFewerGoWhileProcessorsAreShort(long starvedMillis, int atOnce) {
         TestSink sink = new TestSink(dir);
         List<String> tables =
-                IntStream.range(0, 40).mapToObj(table -> "t" + table).toList();
+                IntStream.range(0, 72).mapToObj(table -> "t" + table).toList();
         tables.forEach(table -> sink.put(table, 0, SchemaAndValue.NULL, placed(0)));
         sink.now += 59_999;
         sink.task.put(List.of());

@@ -7,9 +7,11 @@ import static dev.landfall.store.StoreContract.text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.landfall.base.Digests;
 import dev.landfall.store.ConditionalWriteProbe;
 import dev.landfall.store.ObjectStore;
 import dev.landfall.store.ObjectStore.CopyResult;
+import dev.landfall.store.RetryingStore;
 import dev.landfall.store.StoreException;
 import dev.landfall.store.Stores;
 import dev.landfall.store.Upload;
@@ -18,6 +20,7 @@ import dev.landfall.testing.FaultProxy.Fault;
 import dev.landfall.testing.FaultProxy.Request;
 import dev.landfall.testing.S3Server;
 import dev.landfall.testing.Sandbox;
+import dev.landfall.testing.TestClock;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -27,6 +30,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -117,6 +122,58 @@ class S3RequestsIT {
         assertThat(sent.get(1).header("x-amz-checksum-algorithm")).isEqualTo("CRC32");
         assertThat(sent.get(3).header("x-amz-checksum-crc32")).isEqualTo("0gLvjQ==");
         assertThat(sent.get(5).header("If-None-Match")).isEqualTo("*");
+    }
+
+    @Test
+    void onlyThePartThatFailedIsSentAgain() throws IOException {
+        proxy.inject(request -> request.target().contains("partNumber=2"), Fault.UNAVAILABLE, 5);
+        proxy.inject(
+                request -> request.method().equals("POST") && request.target().contains("uploadId"),
+                Fault.LOST_REPLY,
+                1);
+        byte[] content = new byte[2 * PART + 1];
+        new Random(1).nextBytes(content);
+        ObjectStore store = open();
+        try (Upload upload = retrying(store).upload("large")) {
+            upload.write(content);
+            assertThat(upload.finish().sha256()).isEqualTo(Digests.sha256Hex(content));
+        }
+
+        assertThat(Digests.sha256Hex(store.read("large").content())).isEqualTo(Digests.sha256Hex(content));
+        assertThat(writes().stream()
+                        .map(Request::target)
+                        .filter(target -> target.contains("partNumber"))
+                        .map(target -> target.replaceAll(".*partNumber=(\\d).*", "$1")))
+                .containsExactly("1", "2", "2", "2", "2", "2", "2", "3");
+    }
+
+    @Test
+    void aListingGoesOnAtThePageThatFailed() {
+        ObjectStore store = open();
+        IntStream.range(0, 1001).parallel().forEach(n -> store.createIfAbsent("many/" + n, new byte[1], CSV));
+        FaultProxy.Rule fault =
+                proxy.inject(request -> request.target().contains("continuation-token"), Fault.UNAVAILABLE, 3);
+        List<String> keys = new ArrayList<>();
+        retrying(store).list("many/", entry -> keys.add(entry.key()));
+
+        assertThat(fault.hits()).isEqualTo(3);
+        assertThat(keys).hasSize(1001).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aFileThatAnotherTaskHasPublishedIsNotDownloaded() {
+        ObjectStore store = open();
+        store.createIfAbsent("published", bytes("rows"), CSV);
+        proxy.clear();
+        retrying(store).copyOnce("staged", "published", Digests.sha256Hex(bytes("rows")), CSV);
+
+        assertThat(proxy.requests().stream()
+                        .map(request -> request.method() + request.path().replaceAll(".*/", " ")))
+                .containsExactly("HEAD published", "GET staged");
+    }
+
+    private static RetryingStore retrying(ObjectStore store) {
+        return RetryingStore.of(store, new TestClock(), 60_000);
     }
 
     @Test
