@@ -63,6 +63,22 @@ public final class SpoolSpace implements AutoCloseable {
         }
     }
 
+    /** Moves one spool to disk, though memory is within its budget, if the disk has room. */
+    public void spillEarly(Spool spool) {
+        try {
+            if (spool.spillableBytes() <= diskRoom()) {
+                spool.spill();
+                spareChunks.clear();
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    private long diskRoom() throws IOException {
+        return Math.min(diskBudget - diskBytes, SpoolFolder.freeBytes(parent) - DISK_RESERVE_BYTES);
+    }
+
     /** Whether memory is over its budget and the disk takes no more. */
     public boolean isFull() {
         if (memoryBytes > memoryBudget) {
@@ -74,7 +90,7 @@ public final class SpoolSpace implements AutoCloseable {
     private void spill() {
         record SpillCandidate(Spool spool, long bytes) {}
         try {
-            long room = Math.min(diskBudget - diskBytes, SpoolFolder.freeBytes(parent) - DISK_RESERVE_BYTES);
+            long room = diskRoom();
             List<SpillCandidate> largestFirst = spools.stream()
                     .map(spool -> new SpillCandidate(spool, spool.spillableBytes()))
                     .sorted(Comparator.comparingLong(SpillCandidate::bytes).reversed())

@@ -18,11 +18,19 @@ import org.junit.jupiter.api.Test;
 /** Loads of many small things, each at one size and at ten times it, in a {@link MeasuredWorker}. */
 class GrowthSoak {
     private static final double TOLERATED_GROWTH = 1.2;
+    /** Kafka's default of 50 MiB is more than all the records of the smaller run, so only the larger would fill it. */
+    private static final int FETCH_BYTES = Integer.getInteger("landfall.fetch.bytes", 8 << 20);
+
     private static final int FIRST_KEYS = 9_000;
 
     private interface Load {
         /** Gives the peak of the live heap. */
         long run(int times) throws Exception;
+    }
+
+    /** A longer run is sampled less often, since the highest of more samples would be higher for that alone. */
+    private static MeasuredWorker newWorker(int times) throws Exception {
+        return new MeasuredWorker(512, Duration.ofMillis(300L * times));
     }
 
     private static void assertFlat(Load load) throws Exception {
@@ -34,10 +42,13 @@ class GrowthSoak {
     void manyPartitionsInManyFolders() throws Exception {
         assertFlat(times -> {
             try (Events events = new Events(1, 100);
-                    MeasuredWorker measured = new MeasuredWorker();
+                    MeasuredWorker measured = newWorker(times);
                     Job job = new Job(events, LandedFiles.inNewBucket(S3Server.shared()))) {
                 events.send(500_000L * times, 1);
-                job.inFoldersByDay().startOn(measured.worker).awaitCommitted();
+                job.inFoldersByDay()
+                        .with("consumer.override.fetch.max.bytes", FETCH_BYTES)
+                        .startOn(measured.worker)
+                        .awaitCommitted();
                 long live = measured.assertWithinBounds(
                         events.count() + " tiny records of 100 Kafka partitions in 5,000 folders");
                 job.assertLandedOnceByDay();
@@ -52,7 +63,7 @@ class GrowthSoak {
         assertFlat(times -> {
             try (Events events = new Events(1, 1);
                     FaultProxy proxy = new FaultProxy(S3Server.shared().port());
-                    MeasuredWorker measured = new MeasuredWorker();
+                    MeasuredWorker measured = newWorker(times);
                     Job job = new Job(events, LandedFiles.inNewBucket(S3Server.shared()))) {
                 events.send(5_000_000L * times, 1);
                 proxy.inject(request -> true, Fault.delay(Duration.ofMillis(40)));
@@ -70,7 +81,7 @@ class GrowthSoak {
     void aWideTableThatGainsAKeyInEachBatch() throws Exception {
         assertFlat(times -> {
             try (Events events = new Events(1, 1);
-                    MeasuredWorker measured = new MeasuredWorker();
+                    MeasuredWorker measured = newWorker(times);
                     Job job = new Job(events, LandedFiles.inNewFolder())) {
                 int versions = 56 * times;
                 events.sendJson(IntStream.range(0, versions)

@@ -9,6 +9,7 @@ import dev.landfall.testing.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
@@ -18,8 +19,8 @@ import java.util.regex.Pattern;
 import javax.management.JMException;
 
 /**
- * A new worker with a heap of 512 MiB unless another is given, all of it resident, and at most 1,024 open files. Only a full collection shows
- * the live heap, so one is forced every two seconds. Linux only.
+ * A new worker with a heap of 512 MiB, all of it resident, and at most 1,024 open files. Only a full collection shows
+ * the live heap, so one is forced every two seconds. A test can choose both figures. Linux only.
  */
 final class MeasuredWorker implements AutoCloseable {
     private static final Pattern AFTER_FULL_COLLECTION = Pattern.compile("Pause Full.* \\d+M->(\\d+)M");
@@ -35,10 +36,10 @@ final class MeasuredWorker implements AutoCloseable {
     private final ScheduledFuture<?> sampling;
 
     MeasuredWorker() throws Exception {
-        this(512);
+        this(512, Duration.ofSeconds(2));
     }
 
-    MeasuredWorker(int heapMib) throws Exception {
+    MeasuredWorker(int heapMib, Duration between) throws Exception {
         this.heapMib = heapMib;
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/prlimit")), "The memory tests need Linux and prlimit");
         worker = ConnectWorker.builder(KafkaBroker.shared())
@@ -53,7 +54,7 @@ final class MeasuredWorker implements AutoCloseable {
                 .commandPrefix("prlimit", "--nofile=1024:1024")
                 .start();
         gauges = new Gauges(worker);
-        sampling = sampler.scheduleWithFixedDelay(this::sample, 0, 2, TimeUnit.SECONDS);
+        sampling = sampler.scheduleWithFixedDelay(this::sample, 0, between.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     private void sample() {

@@ -98,7 +98,7 @@ class MemorySoak {
     })
     void largeRecordsLand(String format, int records, int bytes, int heapMib) throws Exception {
         try (Events events = new Events(4, 1);
-                MeasuredWorker measured = new MeasuredWorker(heapMib);
+                MeasuredWorker measured = new MeasuredWorker(heapMib, Duration.ofSeconds(1));
                 Job job = job(events, format)) {
             events.send(records, bytes);
             job.with("file.max.age.ms", 5_000).startOn(measured.worker).awaitCommitted();

@@ -37,6 +37,14 @@ final class Batcher {
     /** A row above this is written while the task reads nothing, since each of the two takes several copies of a row. */
     private static final int HUGE_ROW_BYTES = Limits.ROW_BYTES / 4;
 
+    /**
+     * Rows cannot go to disk while they are being written, and a batch of so many files is written for minutes. So its rows
+     * go each time that {@link #EARLY_SPILL_BYTES} have come, and leave the memory to the batches behind it.
+     */
+    private static final int MANY_FILES = 1_000;
+
+    private static final long EARLY_SPILL_BYTES = 8 << 20;
+
     /** A batch only moves down this list. It takes rows until it is sealed, which its size can cause in any state. */
     private enum State {
         /** Younger than {@code file.max.age.ms}. */
@@ -87,6 +95,8 @@ final class Batcher {
 
         /** How many files its fullest slot filled when that was last looked at. */
         int filesOfFullest;
+
+        long nextEarlySpillAt = EARLY_SPILL_BYTES;
 
         /** Whether it was sealed on an estimated size, before any file of its table had been measured. */
         boolean sealedByGuess;
@@ -160,6 +170,10 @@ final class Batcher {
         notesBytes += batch.notesBytes() - notesBefore;
         rows.clear();
         sealIfComplete(open);
+        if (open.bytes() >= open.nextEarlySpillAt && batch.expectedFiles() >= MANY_FILES) {
+            open.nextEarlySpillAt = open.bytes() + EARLY_SPILL_BYTES;
+            space.spillEarly(batch.spool());
+        }
         space.spillIfNeeded();
     }
 

@@ -15,6 +15,7 @@ import org.apache.kafka.connect.data.SchemaAndValue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a batch is sealed and when the task pauses, for loads of many small things. */
@@ -110,6 +111,15 @@ class BatchBoundsTest {
         assertThat(sink.metric(Metric.BATCH_MEMORY)).isGreaterThan(forHolding / 2);
         sink.task.put(List.of());
         assertThat(sink.waitingJobs()).as("batches on their way out").isPositive();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"999, 4GiB, false", "1000, 4GiB, true", "1000, 0, false"})
+    void theRowsOfAThousandFoldersDoNotWaitForTheBufferToFill(int folders, String disk, boolean spilled) {
+        TestSink sink = inFolders("buffer.dir=" + dir.resolve("_buffers"), "buffer.disk.bytes=" + disk);
+        IntStream.range(0, 1000).forEach(id -> sink.put(Data.fields("f", id % folders, "text", "x".repeat(10_000))));
+        assertThat(sink.metric(Metric.BUFFER_DISK) > 0).isEqualTo(spilled);
+        assertThat(sink.paused).isEmpty();
     }
 
     @Test
