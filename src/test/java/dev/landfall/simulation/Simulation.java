@@ -221,6 +221,9 @@ final class Simulation {
         final Deque<Runnable> unstoredLetters = new ArrayDeque<>();
         final WorkerMemory worker = new WorkerMemory(workerMemoryBytes);
         final TaskMemory memory = worker.join(null);
+        /** If above 0, the start gives up at once, and the first read of the state comes so much later. */
+        final int firstReadDelay = luck.faults ? luck.oneOf(0, 0, 0, 0, 100, 2000) : 0;
+
         TaskPipeline landing;
         boolean cancelled;
         boolean stopped;
@@ -324,9 +327,7 @@ final class Simulation {
 
         @Override
         public void await(Future<?> done, long millis) {
-            // A start that gives up at once is one whose first read of the state comes late.
-            boolean starting = landing == null;
-            if (starting && luck.faults && luck.chance(0.3)) {
+            if (landing == null && firstReadDelay > 0) {
                 luck.note("late start");
             } else {
                 scheduler.await(done, millis);
@@ -335,8 +336,16 @@ final class Simulation {
 
         @Override
         public void run(Work kind, Runnable job) {
+            int delay = landing == null ? firstReadDelay : 0;
             if (!stopped) {
-                scheduler.start(this, job);
+                scheduler.start(
+                        this,
+                        delay == 0
+                                ? job
+                                : () -> {
+                                    scheduler.pause(delay);
+                                    job.run();
+                                });
             }
         }
 
