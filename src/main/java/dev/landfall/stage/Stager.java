@@ -69,7 +69,7 @@ public final class Stager {
         String path = basis.folder() + token + "/";
         DeduplicatingCursor firstPass = newRows();
         List<WrittenFile> files = writeAll(firstPass, path, helpers, buffers);
-        memory.shrinkTo(need.describingBytes());
+        memory.shrinkTo(need.stagedBytes());
         List<RowShape> shapes = batch.slots().stream().map(Batch.Slot::shape).toList();
         return new StagedBatch(
                 batch.table(),

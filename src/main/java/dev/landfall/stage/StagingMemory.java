@@ -44,7 +44,7 @@ public final class StagingMemory {
     record Buffers(long formatBytes, int indexedRows, long uploadingBytes) {}
 
     private final FileFormat format;
-    private final long describingBytes;
+    private final long stagedBytes;
     private final long fixedBytes;
     private final long formatBytes;
     private final long indexBytes;
@@ -55,11 +55,11 @@ public final class StagingMemory {
         this.format = format;
         long files = batch.expectedFiles();
         long stored = GROWTH * batch.spool().size();
-        describingBytes =
+        long describingBytes =
                 files * (FILE_BYTES + OFFSETS_BYTES * batch.kafkaPartitions().size())
                         + PLANNED_COLUMN_BYTES * batch.columnsOfShapes()
-                        + COLUMN_BYTES / 4 * columns
-                        + (files > 1 ? Math.min(PUBLISHING_BYTES, files * (32 << 10)) : 0);
+                        + COLUMN_BYTES / 4 * columns;
+        stagedBytes = describingBytes + Math.min(PUBLISHING_BYTES, files * StagedFiles.UPLOAD_BYTES);
         fixedBytes = BASE_BYTES
                 + describingBytes
                 + COLUMN_BYTES * columns
@@ -81,7 +81,7 @@ public final class StagingMemory {
     }
 
     /** What the batch still takes once its files are staged. */
-    long describingBytes() {
-        return describingBytes;
+    long stagedBytes() {
+        return stagedBytes;
     }
 }

@@ -13,13 +13,13 @@ public final class WorkerMemory {
     /** That of this process, or of this copy of the plugin if the worker has several. */
     public static final WorkerMemory SHARED = new WorkerMemory(Limits.HEAP_BYTES / 5 * 2);
 
-    /** Enough to write files of ordinary rows. A task that has no lease always gets this much. */
-    static final long SMALLEST_WRITER_BYTES = 16 << 20;
+    /**
+     * Enough to write any ordinary batch, though with small buffers. A task that has no lease always gets this much. Up to
+     * it, all of a task's equal part is reserved. Beyond it, half is common.
+     */
+    private static final long ORDINARY_BYTES = 24 << 20;
 
     private static final Logger LOG = LoggerFactory.getLogger(WorkerMemory.class);
-
-    /** Up to this much, tasks have all of their equal parts reserved. Beyond it, half is common. */
-    private static final long FULLY_RESERVED_BYTES = 24 << 20;
 
     /**
      * Memory for writing.
@@ -51,13 +51,13 @@ public final class WorkerMemory {
                             + " busy, they will use more than that. Raise -Xmx or buffer.worker.memory.bytes, or run fewer tasks here.",
                     tasks.size(),
                     budget >> 20,
-                    SMALLEST_WRITER_BYTES >> 20);
+                    ORDINARY_BYTES >> 20);
         }
         return task;
     }
 
     private boolean isEnough() {
-        return budget / tasks.size() >= SMALLEST_WRITER_BYTES;
+        return budget / tasks.size() >= ORDINARY_BYTES;
     }
 
     synchronized void leave(TaskMemory task) {
@@ -92,7 +92,7 @@ public final class WorkerMemory {
     synchronized @Nullable Grant tryGrant(TaskMemory task, long least, long wanted) {
         long forWriting = budget - budget / 3;
         long equalPart = forWriting / Math.max(1, tasks.size());
-        long reserved = Math.max(equalPart / 2, Math.min(equalPart, FULLY_RESERVED_BYTES));
+        long reserved = Math.max(equalPart / 2, Math.min(equalPart, ORDINARY_BYTES));
         long common = forWriting - reserved * tasks.size();
         for (TaskMemory each : tasks) {
             common -= Math.max(0, each.leasedBytes - reserved);
@@ -102,7 +102,7 @@ public final class WorkerMemory {
         if (room >= Math.max(least, Math.min(wanted, reserved))) {
             return grant(task, Math.min(wanted, room), false);
         }
-        boolean overdraws = least > SMALLEST_WRITER_BYTES;
+        boolean overdraws = least > ORDINARY_BYTES;
         boolean allowed = !overdraws || overdrawnBytes == 0 || overdrawnBytes + least <= budget / 3;
         return task.leasedBytes == 0 && allowed ? grant(task, least, overdraws) : null;
     }
@@ -118,6 +118,6 @@ public final class WorkerMemory {
         task.leasedBytes -= grant.bytes();
         overdrawnBytes -= grant.overdraws() ? grant.bytes() : 0;
         long kept = Math.min(grant.bytes(), keptBytes);
-        return grant(task, kept, grant.overdraws() && kept > SMALLEST_WRITER_BYTES);
+        return grant(task, kept, grant.overdraws() && kept > ORDINARY_BYTES);
     }
 }

@@ -102,7 +102,7 @@ class WorkerMemoryTest {
         assertThat(LoggedWarnings.during(() -> tasks.addAll(tasks(30))))
                 .singleElement()
                 .asString()
-                .contains("19 Landfall task(s) share 300 MiB", "buffer.worker.memory.bytes");
-        assertThat(tasks.stream().map(task -> lease(task, 14, 60))).containsOnly(14L);
+                .contains("13 Landfall task(s) share 300 MiB", "buffer.worker.memory.bytes");
+        assertThat(tasks.stream().map(task -> lease(task, 24, 60))).containsOnly(24L);
     }
 }

@@ -130,10 +130,13 @@ final class Batcher {
 
     private final Queue<TableCommitQueue.Committed> done = new ConcurrentLinkedQueue<>();
     private final List<TableBatches> justReleased = new ArrayList<>();
+
     /** Longest idle first. */
     private final Set<TableName> idle = new LinkedHashSet<>();
 
+    /** The sum of {@link Batch#notesBytes}. */
     private long notesBytes;
+
     private long maxNotesBytes = Long.MAX_VALUE;
     private int backedUpTables;
     private int sealedWithHugeRow;
