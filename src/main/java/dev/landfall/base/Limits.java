@@ -22,11 +22,11 @@ public final class Limits {
 
     private static final int MOST_ROW_BYTES = 64 << 20;
 
-    /** The rows made from one record. Connect and the sink together hold up to seven copies of a record. */
-    public static final int ROW_BYTES = (int) Math.min(MOST_ROW_BYTES, HEAP_BYTES / 14);
+    /** One record, with the parts that do not land. Connect and the sink together can hold eleven copies of it. */
+    public static final int RECORD_BYTES = (int) Math.min(1 << 30, HEAP_BYTES / 15);
 
-    /** One record as Avro or JSON, with the parts that do not land. */
-    public static final int RECORD_BYTES = (int) Math.min(1 << 30, HEAP_BYTES / 10);
+    /** The rows made from one record. */
+    public static final int ROW_BYTES = Math.min(MOST_ROW_BYTES, RECORD_BYTES);
 
     /** The objects that one record becomes while it is read or written, by an estimate. */
     public static final long RECORD_HEAP_BYTES = HEAP_BYTES / 3;

@@ -17,6 +17,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -190,12 +191,29 @@ public final class JsonReader {
         return switch (parser.currentToken()) {
             case START_OBJECT -> readObject(Limits.deeperValue(depth));
             case START_ARRAY -> readArray(Limits.deeperValue(depth));
-            case VALUE_STRING -> parser.getText();
+            case VALUE_STRING -> parser.getTextLength() > STREAMED_BYTES ? readLongText() : parser.getText();
             case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
             case VALUE_NUMBER_INT -> forSink ? readLongOrText() : parser.getNumberValue();
             case VALUE_NUMBER_FLOAT -> forSink ? new NumberText(parser.getText()) : readFraction();
             default -> null;
         };
+    }
+
+    /** Jackson would gather the text in a builder, and so hold up to three times its size more. */
+    private String readLongText() throws IOException {
+        List<String> pieces = new ArrayList<>();
+        parser.getText(new StringWriter(0) {
+            @Override
+            public void write(char[] piece, int from, int length) {
+                pieces.add(new String(piece, from, length));
+            }
+
+            @Override
+            public void write(String whole) {
+                pieces.add(whole);
+            }
+        });
+        return String.join("", pieces);
     }
 
     private Object readLongOrText() throws IOException {

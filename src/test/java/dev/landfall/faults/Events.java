@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.testing.AvroMessages;
 import dev.landfall.testing.KafkaBroker;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.util.Base64;
@@ -121,7 +122,7 @@ final class Events implements AutoCloseable {
     /** Sends each to the first partition, in place of Avro. Each takes a number. */
     synchronized void sendJson(Stream<String> values) {
         values.forEach(json -> {
-            send(new TopicPartition(topic(0), 0), json.getBytes(US_ASCII));
+            send(new TopicPartition(topic(0), 0), json.getBytes(StandardCharsets.UTF_8));
             count++;
         });
         producer.flush();

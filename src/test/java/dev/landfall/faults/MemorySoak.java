@@ -108,6 +108,27 @@ class MemorySoak {
         }
     }
 
+    /** One character beyond Latin-1 doubles the size of each of Java's copies of a text. */
+    @ParameterizedTest
+    @ValueSource(strings = {"storage.StringConverter", "converters.ByteArrayConverter"})
+    void jsonAtTheLimitLandsAndLargerJsonIsABadRecord(String converter) throws Exception {
+        try (Events events = new Events(1, 1);
+                MeasuredWorker measured = new MeasuredWorker();
+                Job job = job(events, "parquet").parsingJson()) {
+            for (String shape : List.of("{\"v\":\"%s€\"}", "{\"v\":[\"%s€\"]}")) {
+                events.sendJson(
+                        IntStream.of(34, 34, 34, 48, 52, 0).mapToObj(mib -> shape.formatted("x".repeat(mib << 20))));
+            }
+            job.with("value.converter", "org.apache.kafka.connect." + converter).with("file.max.age.ms", 5_000);
+            job.with("errors.tolerance", "all")
+                    .with("errors.log.enable", true)
+                    .startOn(measured.worker)
+                    .awaitCommitted();
+            measured.assertWithinBounds("JSON of 34 MiB, and larger refused, " + converter);
+            Job.assertNumbers(job.target.column("length(v) // " + MIB), LongStream.of(34, 34, 34, 34, 34, 34, 0, 0));
+        }
+    }
+
     @Test
     void aRecordThatIsTooLargeForTheHeapIsABadRecord() throws Exception {
         try (Events events = new Events(1, 1);

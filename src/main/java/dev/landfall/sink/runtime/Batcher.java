@@ -39,7 +39,7 @@ final class Batcher {
 
     /**
      * Rows cannot go to disk while they are being written, and a batch of so many files is written for minutes. So its rows
-     * go each time that {@link #EARLY_SPILL_BYTES} have come, and leave the memory to the batches behind it.
+     * go each time that {@link #EARLY_SPILL_BYTES} have come, and leave the memory to the batches behind it. So does a huge row, since Connect needs unbroken room for the next.
      */
     private static final int MANY_FILES = 1_000;
 
@@ -173,7 +173,7 @@ final class Batcher {
         notesBytes += batch.notesBytes() - notesBefore;
         rows.clear();
         sealIfComplete(open);
-        if (open.bytes() >= open.nextEarlySpillAt && batch.expectedFiles() >= MANY_FILES) {
+        if (open.bytes() >= open.nextEarlySpillAt && (batch.expectedFiles() >= MANY_FILES || open.hasHugeRow())) {
             open.nextEarlySpillAt = open.bytes() + EARLY_SPILL_BYTES;
             space.spillEarly(batch.spool());
         }

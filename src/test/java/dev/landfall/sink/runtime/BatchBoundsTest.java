@@ -137,9 +137,11 @@ class BatchBoundsTest {
 
     @Test
     void aHugeRowIsWrittenWhileTheTaskReadsNothing() {
-        TestSink sink = new TestSink(dir, "file.max.records=1", "format=parquet")
+        TestSink sink = new TestSink(
+                        dir, "file.max.records=1", "format=parquet", "buffer.dir=" + dir.resolve("_buffers"))
                 .put(Data.text("x".repeat(Limits.ROW_BYTES / 3)));
         assertThat(sink.paused).isNotEmpty();
+        assertThat(sink.metric(Metric.BUFFER_MEMORY)).isZero();
         assertThat(sink.put(Data.text("was fetched already")).waitingJobs()).isZero();
         assertThat(sink.work().dataFiles(TOPIC)).hasSize(2);
         assertThat(sink.paused).isEmpty();
