@@ -59,7 +59,10 @@ public final class LandedFiles {
                             + ", hive_partitioning = false, maximum_depth = 1, maximum_object_size = 33554432)";
                 default ->
                     "read_csv(" + file + ", hive_partitioning = false, header = true, all_varchar = true,"
-                            + " allow_quoted_nulls = false, max_line_size = 40000000, buffer_size = 67108864, sample_size = 1, delim = "
+                            + " allow_quoted_nulls = false, max_line_size = 40000000, sample_size = 1"
+                            // DuckDB misreads a huge line that spans two buffers.
+                            + ", buffer_size = "
+                            + Math.max(64 << 20, path.toFile().length() + 1) + ", delim = "
                             + option.apply("fieldDelimiter")
                             + ", quote = " + option.apply("quoteChar") + ", escape = " + option.apply("escapeChar")
                             + ", nullstr = " + option.apply("nullValue") + ")";
