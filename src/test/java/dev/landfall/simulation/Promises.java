@@ -23,6 +23,7 @@ final class Promises {
     private final Map<String, String> newestOfFolder = new HashMap<>();
     private final Map<String, String> tableOfRow = new HashMap<>();
     private final Set<String> unknowable = new HashSet<>();
+    private final Set<String> sharedWithTombstone = new HashSet<>();
     private final Set<String> landed = new HashSet<>();
     private final Set<String> published = new HashSet<>();
 
@@ -43,6 +44,14 @@ final class Promises {
         } else {
             tableOfRow.put(rowId, table);
         }
+    }
+
+    /**
+     * Notes that a delete's tombstone was read after compaction had taken the delete away. The two records have one key, and
+     * so one id. Each may land once, but no table may get both.
+     */
+    void orphanTombstone(String rowId) {
+        sharedWithTombstone.add(rowId);
     }
 
     boolean isExpected(String rowId) {
@@ -91,7 +100,13 @@ final class Promises {
                 "4: files came out of order",
                 key);
         for (String row : rows(content)) {
-            require(landed.add(row), "1: a row landed twice", row);
+            boolean newId = landed.add(row);
+            boolean newInTable = landed.add(row + " in " + key.substring(0, key.indexOf('/')));
+            boolean newRecord = landed.add(row + " from " + offsetOf(row, content));
+            require(
+                    newId || (sharedWithTombstone.contains(row) && newInTable && newRecord),
+                    "1: a row landed twice",
+                    row);
             if (isExpected(row)) {
                 require(
                         key.matches(tableOfRow.get(row) + "(__ct)?/.*"),
@@ -103,6 +118,12 @@ final class Promises {
                         row + " in " + key);
             }
         }
+    }
+
+    /** The offset in a change's sequence number, which begins its line. Empty for a row of a load. */
+    private static String offsetOf(String row, String content) {
+        int line = content.lastIndexOf('\n', content.indexOf(row)) + 1;
+        return content.startsWith("header__") ? content.substring(line + 22, line + 36) : "";
     }
 
     private static List<String> rows(String content) {

@@ -89,6 +89,9 @@ final class SimulatedFlatStream implements SimulatedTopic {
         boolean knowable = entry.kind() == Kind.ROW
                 || (entry.rowOffset() >= eraStart && log[partition][entry.rowOffset()] != null);
         promises.expect(id, knowable ? (tables == Tables.NAMED_AFTER_TOPIC ? NAME : entry.table()) : null);
+        if (entry.kind() == Kind.REPEATING_TOMBSTONE && log[partition][offset - 1] == null) {
+            promises.orphanTombstone(id);
+        }
         luck.note("flat " + entry.kind().name().toLowerCase(Locale.ROOT));
         List<Object> key = new ArrayList<>(List.of("id", id));
         if (tables == Tables.TWO_WITH_ROUTED_KEYS) {
