@@ -67,8 +67,10 @@ class ArchitectureTest {
             stage.schema: row row.value spool table
             stage: stage.schema format json row spool store table work
             commit: stage stage.schema json row spool store table work
-            destination.landing: commit stage stage.schema format json row row.value spool store table
-            sink.config: commit destination.landing format format.parquet input input.debezium input.mapping \
+            destination.landing.columns: stage stage.schema row row.value spool table
+            destination.landing: destination.landing.columns commit stage stage.schema format json row store table
+            sink.config: commit destination.landing destination.landing.columns \
+                format format.parquet input input.debezium input.mapping \
                 input.partition input.routing spool stage store store.s3 table
             sink.runtime: sink.config commit format input input.state spool stage store table work
             sink: sink.config sink.runtime commit store store.s3 work

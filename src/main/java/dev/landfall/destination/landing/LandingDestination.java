@@ -1,5 +1,7 @@
 package dev.landfall.destination.landing;
 
+import dev.landfall.destination.landing.columns.LandingRowLayout;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -54,12 +56,12 @@ public final class LandingDestination implements Destination {
         return new FilePlan() {
             @Override
             public String folder(RowShape.Role role, Partition partition) {
-                return FileSeries.of(role).folder(table) + "/" + partition.hiveFolders(options.folderOnlyColumns());
+                return FileSeries.of(role).folder(table) + "/" + partition.hiveFolders(options.columns().folderOnlyColumns());
             }
 
             @Override
             public RowLayout layout(FileGroup group) {
-                return new LandingRowLayout(group, options);
+                return new LandingRowLayout(group, options.columns());
             }
         };
     }
@@ -76,8 +78,8 @@ public final class LandingDestination implements Destination {
         new LayoutChanges(warnings, options).note(batch, next);
         TableVersions versions = new TableVersions(next);
         String extras = Stream.concat(
-                        options.kafkaColumns().stream().map(Field::name),
-                        options.folderOnlyColumns().stream().sorted().map(name -> "-" + name))
+                        options.columns().kafkaColumns().stream().map(Field::name),
+                        options.columns().folderOnlyColumns().stream().sorted().map(name -> "-" + name))
                 .collect(Collectors.joining(","));
         Map<KafkaPartition, Integer> lastVersions = new HashMap<>();
         batch.marks().forEach((partition, mark) -> lastVersions.put(partition, mark.tableVersion()));
@@ -112,7 +114,7 @@ public final class LandingDestination implements Destination {
                 .nextName(counter, folder, series, target.clock().nowMillis());
         counter.put(
                 "file",
-                group.partition().hiveFolders(options.folderOnlyColumns())
+                group.partition().hiveFolders(options.columns().folderOnlyColumns())
                         + name
                         + options.format().suffix());
         return new PublishPlan.ReservedName(name, version, previous);

@@ -1,5 +1,7 @@
 package dev.landfall.destination.landing;
 
+import dev.landfall.destination.landing.columns.ColumnOptions;
+
 import dev.landfall.format.FileFormat;
 import dev.landfall.table.Field;
 import java.util.List;
@@ -11,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * The settings that shape a landing.
  *
  * @param partitionBy what the partition folders stand for, in one spelling; empty if there are none
- * @param kafkaColumns the columns that follow a table's own in every spooled row
- * @param folderOnlyColumns the columns that partition folders hold in place of the files
  * @param shardFields what a warning suggests for telling merged tables apart
  */
 public record LandingOptions(
@@ -20,10 +20,8 @@ public record LandingOptions(
         LandingLayout layout,
         String partitionBy,
         FileFormat format,
-        List<HeaderColumn> headerColumns,
-        List<Field> kafkaColumns,
-        Set<String> folderOnlyColumns,
-        String shardFields,
+        ColumnOptions columns,
+String shardFields,
         DfmOptions dfm) {
     /** The settings of the .dfm. An endpoint or type that is null comes from the records. */
     public record DfmOptions(

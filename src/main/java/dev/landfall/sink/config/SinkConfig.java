@@ -1,8 +1,10 @@
 package dev.landfall.sink.config;
 
+import dev.landfall.destination.landing.columns.ColumnOptions;
+
 import dev.landfall.commit.Destination;
-import dev.landfall.destination.landing.DfmTypes;
-import dev.landfall.destination.landing.HeaderColumn;
+import dev.landfall.destination.landing.columns.DfmTypes;
+import dev.landfall.destination.landing.columns.HeaderColumn;
 import dev.landfall.destination.landing.LandingDestination;
 import dev.landfall.destination.landing.LandingLayout;
 import dev.landfall.destination.landing.LandingOptions;
@@ -182,9 +184,7 @@ public final class SinkConfig extends AbstractConfig {
                         choice(LandingLayout.class, SettingNames.LAYOUT),
                         partitioning().describe(),
                         fileFormat(),
-                        headerColumns(),
-                        kafkaColumns().stream().map(KafkaColumn::field).toList(),
-                        partitioning().folderOnlyColumns(),
+                        new ColumnOptions(headerColumns(), kafkaColumns().stream().map(KafkaColumn::field).toList(), partitioning().folderOnlyColumns()),
                         Debezium.SHARD_FIELDS,
                         dfm));
     }

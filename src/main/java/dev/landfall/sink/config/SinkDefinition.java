@@ -6,7 +6,7 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 
 import dev.landfall.base.SettingsBuilder;
 import dev.landfall.base.SettingsBuilder.Setting;
-import dev.landfall.destination.landing.HeaderColumn;
+import dev.landfall.destination.landing.columns.HeaderColumn;
 import dev.landfall.destination.landing.LandingLayout;
 import dev.landfall.format.Compression;
 import dev.landfall.format.CsvOptions;

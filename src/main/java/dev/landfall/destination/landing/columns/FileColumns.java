@@ -1,4 +1,4 @@
-package dev.landfall.destination.landing;
+package dev.landfall.destination.landing.columns;
 
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
@@ -27,7 +27,7 @@ final class FileColumns {
     private final BinaryWriter out = new BinaryWriter();
     private final BinaryReader narrowed = new BinaryReader();
 
-    FileColumns(FileGroup group, List<HeaderColumn> header, LandingOptions options) {
+    FileColumns(FileGroup group, List<HeaderColumn> header, ColumnOptions options) {
         header.forEach(column -> all.add(column.field()));
         for (Field column : group.schema().columns()) {
             all.add(

@@ -1,4 +1,6 @@
-package dev.landfall.destination.landing;
+package dev.landfall.destination.landing.columns;
+
+import dev.landfall.row.RowShape;
 
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
@@ -18,7 +20,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Puts the header columns before each change, and leaves out the columns that only partition folders hold. */
-final class LandingRowLayout implements FilePlan.RowLayout {
+public final class LandingRowLayout implements FilePlan.RowLayout {
     private static final int SEQUENCE_DIGITS = 35;
 
     private final List<HeaderColumn> header;
@@ -26,8 +28,8 @@ final class LandingRowLayout implements FilePlan.RowLayout {
     private final BinaryWriter out = new BinaryWriter();
     private final BinaryReader withHeader = new BinaryReader();
 
-    LandingRowLayout(FileGroup group, LandingOptions options) {
-        header = FileSeries.of(group.role()) == FileSeries.CHANGES ? options.headerColumns() : List.of();
+    public LandingRowLayout(FileGroup group, ColumnOptions options) {
+        header = group.role() == RowShape.Role.CHANGE ? options.headerColumns() : List.of();
         columns = new FileColumns(group, header, options);
     }
 

@@ -1,4 +1,4 @@
-package dev.landfall.destination.landing;
+package dev.landfall.destination.landing.columns;
 
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;

@@ -1,4 +1,4 @@
-package dev.landfall.destination.landing;
+package dev.landfall.destination.landing.columns;
 
 import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
@@ -26,7 +26,7 @@ public final class DfmTypes {
     }
 
     /** The most characters or digits of a value, or 0 if that is unknown. */
-    static int length(ColumnType type) {
+    public static int length(ColumnType type) {
         return switch (type.kind()) {
             case BOOLEAN -> 1;
             case INT8 -> 3;
@@ -41,7 +41,7 @@ public final class DfmTypes {
     }
 
     /** The most bytes of a value, or 0 if that is unknown. */
-    static long width(ColumnType type) {
+    public static long width(ColumnType type) {
         return switch (type.kind()) {
             case BOOLEAN, INT8 -> Byte.BYTES;
             case INT16 -> Short.BYTES;
