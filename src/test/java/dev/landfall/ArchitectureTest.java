@@ -65,10 +65,11 @@ class ArchitectureTest {
             input: input.document input.mapping input.partition input.routing input.state row row.value spool table
             input.debezium: input input.document input.mapping input.routing input.state avro row row.value table
             stage.schema: row row.value spool table
-            stage: stage.schema format json row spool store table work
-            commit: stage stage.schema json row spool store table work
+            stage.load: json row spool table
+            stage: stage.load stage.schema format json row spool store table work
+            commit: stage stage.load stage.schema json row spool store table work
             destination.landing.columns: stage stage.schema row row.value spool table
-            destination.landing: destination.landing.columns commit stage stage.schema format json row store table
+            destination.landing: destination.landing.columns commit stage stage.load stage.schema format json row store table
             sink.config: commit destination.landing destination.landing.columns \
                 format format.parquet input input.debezium input.mapping \
                 input.partition input.routing spool stage store store.s3 table

@@ -106,7 +106,12 @@ public class PipelineBenchmark {
         RetryingStore target = RetryingStore.of(new MemoryStore(), STILL, 0);
         Destination destination = config.destination(target);
         var basis = new StagingBasis(
-                "staging/", List.of(Mark.start(0)), new SchemaHistory(List.of(), 0), InferredSchema.NOTHING);
+                config.connector(),
+                "staging/",
+                List.of(Mark.start(0)),
+                new SchemaHistory(List.of(), 0),
+                InferredSchema.NOTHING,
+                null);
         StageOptions options = config.staging();
         try (TaskMemory task = WorkerMemory.SHARED.join(null);
                 TaskMemory.Lease memory = task.newLease(STILL)) {

@@ -34,7 +34,8 @@ import org.slf4j.LoggerFactory;
  *
  * <ul>
  *   <li>A batch commits only against a ledger that has the epoch and the marks of its partitions that it was staged
- *       from, and the same inferred schema if it uses that.
+ *       from, and the same inferred schema and load if it uses those.
+ *   <li>A batch's plan changes only while no write that would commit the batch can still succeed.
  *   <li>A write with an unknown outcome counts as neither done nor undone: the ledger is read again.
  *   <li>A batch that seems not to have committed is left for the sweep, since a late write may still commit it.
  *   <li>{@link #land} returns only when all that the ledger holds is published, since the records that it dropped as
@@ -43,6 +44,9 @@ import org.slf4j.LoggerFactory;
  */
 public final class Committer {
     private static final Logger LOG = LoggerFactory.getLogger(Committer.class);
+
+    /** A ledger that would commit a staged batch, whose plan is stored. */
+    private record Swap(Ledger next, Destination.Reservation reserved) {}
 
     private final RetryingStore target;
     private final Destination destination;
@@ -96,10 +100,13 @@ public final class Committer {
                 // Every record was a repeat, so there is nothing to commit.
                 return publish(ledger, staged, lostRaces);
             }
+            Swap swap = null;
             do {
-                Ledger next = withBatch(ledger, batch, staged);
-                if (next.tryWrite(swaps)) {
-                    return publish(next, staged, lostRaces);
+                if (swap == null || !swap.next().isAsOf(ledger)) {
+                    swap = prepareSwap(ledger, batch, staged, swap);
+                }
+                if (swap.next().tryWrite(swaps)) {
+                    return publish(swap.next(), staged, lostRaces);
                 }
                 ledger = readLedger();
                 // The write may have succeeded though its reply was lost.
@@ -120,18 +127,18 @@ public final class Committer {
         // A batch that the ledger would refuse is not uploaded.
         claim(ledger.copy(), batch);
         StagingBasis basis = new StagingBasis(
+                connector,
                 ObjectKeys.STAGING_FOLDER + table.folder() + "/" + ledger.epoch() + "/",
                 batch.kafkaPartitions().stream()
                         .map(each -> startingMark(ledger, each))
                         .toList(),
                 destination.history(ledger),
-                ledger.inferred());
+                ledger.inferred(),
+                destination.load(ledger));
         Stager stager = new Stager(target, options, destination.plan(table), batch, basis);
         try {
             StagedBatch staged = stager.stage(resources.helpers(), memory);
-            if (!staged.files().isEmpty()) {
-                publisher.storePlan(staged);
-            }
+
             tries.progressed();
             return staged;
         } catch (StoreException lost) {
@@ -164,10 +171,12 @@ public final class Committer {
         return basis.epoch() == newer.epoch()
                 && batch.kafkaPartitions().stream()
                         .allMatch(each -> Objects.equals(basis.mark(connector, each), newer.mark(connector, each)))
+                && Objects.equals(destination.load(basis), destination.load(newer))
                 && (staged.inferred() == null || basis.inferred().equals(newer.inferred()));
     }
 
-    private Ledger withBatch(Ledger ledger, Batch batch, StagedBatch staged) {
+    /** @param lost the one before, if another write overtook it */
+    private Swap prepareSwap(Ledger ledger, Batch batch, StagedBatch staged, @Nullable Swap lost) {
         Ledger next = ledger.copy();
         claim(next, batch);
         Destination.Reservation reserved = destination.reserve(staged, next);
@@ -182,8 +191,11 @@ public final class Committer {
                         mark.withTableVersion(reserved.tableVersions().getOrDefault(partition, mark.tableVersion()))));
         if (!staged.files().isEmpty()) {
             next.addPending(new PendingBatch(staged.path(), reserved.files()));
+            if (lost == null || !lost.reserved().repeatedInPlan().equals(reserved.repeatedInPlan())) {
+                publisher.storePlan(staged, reserved);
+            }
         }
-        return next;
+        return new Swap(next, reserved);
     }
 
     private CommitResult publish(Ledger ledger, StagedBatch staged, int lostRaces) {

@@ -3,13 +3,19 @@ package dev.landfall.commit;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.json.PackedColumns;
 import dev.landfall.stage.FilePlan;
+import dev.landfall.stage.Mark;
+import dev.landfall.stage.StageOptions;
 import dev.landfall.stage.StagedBatch;
+import dev.landfall.stage.load.LoadState;
 import dev.landfall.stage.schema.SchemaHistory;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What committed batches become for readers. The protocol decides which records land; a destination decides their
@@ -18,14 +24,14 @@ import java.util.function.IntFunction;
  * <p>A batch goes through three steps:
  *
  * <ol>
- *   <li><b>Plan.</b> {@link #plan} says which files to write, and {@link #describe} notes what publishing them will
- *       need.
- *   <li><b>Reserve.</b> {@link #reserve} runs inside the ledger's swap, and takes what must be unique, such as names.
+ *   <li><b>Plan.</b> {@link #plan} says which files to write.
+ *   <li><b>Reserve.</b> {@link #reserve} runs inside the ledger's swap, and takes what must be unique, such as names. Before
+ *       the swap, {@link #describe} notes what publishing the files will need.
  *   <li><b>Publish.</b> {@link #publication} makes the files visible, and may be repeated by any task.
  * </ol>
  *
- * <p>The other two methods answer the protocol's questions: {@link #history} and {@link #publishesInCommitOrder}. A
- * destination keeps its state in {@linkplain Ledger#ownPart its own parts} of the ledger. The files' format and size
+ * <p>The other methods answer the protocol's questions: {@link #history}, {@link #load} and {@link #publishesInCommitOrder}.
+ * A destination keeps its state in {@linkplain Ledger#ownPart its own parts} of the ledger. The files' format and size
  * are not its choice: they come from {@link StageOptions}.
  */
 public interface Destination {
@@ -35,16 +41,18 @@ public interface Destination {
      * @param files an object for each of the batch's files, with at least its {@code name}
      * @param tableVersions the new {@link Mark#tableVersion} of each partition; empty for a destination that does not
      *     number schemas
+     * @param repeatedInPlan what of this the publish plan holds too. If a lost swap changes it, the plan is stored again
      */
-    record Reservation(ArrayNode files, Map<KafkaPartition, Integer> tableVersions) {}
+    record Reservation(ArrayNode files, Map<KafkaPartition, Integer> tableVersions, List<?> repeatedInPlan) {}
 
     /**
      * A publish plan on its way to the store.
      *
+     * @param formatVersion 1, or 2 if a release that knows only format 1 could not publish it
      * @param head what the batch's files share
      * @param entryOfFile makes what is one file's own, from its index. Entries are made and written one at a time
      */
-    record PlanDraft(ObjectNode head, IntFunction<JsonNode> entryOfFile) {}
+    record PlanDraft(int formatVersion, ObjectNode head, IntFunction<JsonNode> entryOfFile) {}
 
     /** How one committed batch becomes visible. */
     interface Publication {
@@ -77,6 +85,13 @@ public interface Destination {
      */
     SchemaHistory history(Ledger ledger);
 
+    /**
+     * Where the table stands in its newest load, or null if this destination does not divide tables into loads. If it
+     * does, {@link #reserve} must store {@link StagedBatch#load}.
+     */
+    @Nullable
+    LoadState load(Ledger ledger);
+
     /** Which folder and which columns the table's rows get, while a batch is staged. */
     FilePlan plan(TableName table);
 
@@ -84,7 +99,7 @@ public interface Destination {
      * The batch's publish plan, which is stored beside its files. With the {@link Reservation}, it must hold all that
      * {@link #publication} needs: the task that publishes may belong to a connector with other settings.
      */
-    PlanDraft describe(StagedBatch batch);
+    PlanDraft describe(StagedBatch batch, Reservation reserved);
 
     /**
      * Edits the destination's own parts of the ledger that is about to be written. If the swap is lost, this runs again on

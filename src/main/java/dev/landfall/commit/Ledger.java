@@ -17,6 +17,7 @@ import dev.landfall.table.Origin;
 import dev.landfall.table.TableName;
 import dev.landfall.table.TableSchema;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -137,6 +138,11 @@ public final class Ledger {
 
     Ledger copy() {
         return new Ledger(file.with(json.deepCopy()), annex);
+    }
+
+    /** Whether nobody has written between this reading and the other. */
+    boolean isAsOf(Ledger other) {
+        return Objects.equals(file.version(), other.file.version());
     }
 
     boolean tryWrite(Retrier.Tries tries) {

@@ -29,9 +29,9 @@ record Publisher(RetryingStore target, Destination destination, Helpers helpers)
     /** What is left in a batch's staging folder. Each file leaves once it is published. */
     private record Remainder(int objects, long largestBytes) {}
 
-    /** @throws StoreException if the store loses the upload */
-    void storePlan(StagedBatch batch) {
-        StoredPlan.write(target, batch, destination.describe(batch));
+    void storePlan(StagedBatch batch, Destination.Reservation reserved) {
+        Destination.PlanDraft draft = destination.describe(batch, reserved);
+        target.retrier().run(() -> StoredPlan.write(target, batch, draft));
     }
 
     /**

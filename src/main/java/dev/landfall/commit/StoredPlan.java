@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * megabytes, so only the head and one entry are in memory at a time.
  */
 final class StoredPlan {
-    private static final DocumentFormat FORMAT = new DocumentFormat(1);
+    private static final DocumentFormat FORMAT = new DocumentFormat(2);
     private static final String FILES = "files";
 
     /** A plan below this size is fetched once. A larger one is streamed twice: for its head, and for its entries. */
@@ -60,8 +60,10 @@ final class StoredPlan {
                         .createGenerator(upload)
                         .disable(JsonGenerator.Feature.AUTO_CLOSE_JSON_CONTENT)) {
             out.writeStartObject();
-            for (Map.Entry<String, JsonNode> field :
-                    FORMAT.create().<ObjectNode>setAll(draft.head()).properties()) {
+            for (Map.Entry<String, JsonNode> field : new DocumentFormat(draft.formatVersion())
+                    .create()
+                    .<ObjectNode>setAll(draft.head())
+                    .properties()) {
                 out.writeObjectField(field.getKey(), field.getValue());
             }
             out.writeArrayFieldStart(FILES);

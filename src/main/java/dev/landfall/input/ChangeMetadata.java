@@ -2,6 +2,7 @@ package dev.landfall.input;
 
 import dev.landfall.base.BadValueException;
 import dev.landfall.input.mapping.TemporalMappings;
+import dev.landfall.row.Change;
 import dev.landfall.table.Operation;
 import dev.landfall.table.Timestamps;
 import org.jspecify.annotations.Nullable;
@@ -11,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param snapshot whether it is part of the full load
  * @param commitMicros see {@link #micros}
- * @param position its place in the source's log
+ * @param position see {@link Change#position}
  */
 public record ChangeMetadata(
         Operation operation,
         boolean snapshot,
-        boolean lastSnapshotRow,
+        Change.SnapshotMark snapshotMark,
         long commitMicros,
         String position,
         @Nullable String transaction) {
@@ -32,7 +33,7 @@ public record ChangeMetadata(
     /** Uses {@code sourceMicros} as the commit time, if it falls in the same millisecond. */
     public ChangeMetadata refined(@Nullable Object sourceMicros) {
         return sourceMicros instanceof Long micros && micros - Math.floorMod(micros, 1000) == commitMicros
-                ? new ChangeMetadata(operation, snapshot, lastSnapshotRow, micros, position, transaction)
+                ? new ChangeMetadata(operation, snapshot, snapshotMark, micros, position, transaction)
                 : this;
     }
 }

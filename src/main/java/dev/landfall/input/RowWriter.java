@@ -63,6 +63,9 @@ final class RowWriter {
         if (operation == Operation.DELETE) {
             requireKey(event.route(), row);
         }
+        rows.noteLoad(
+                metadata.snapshot() ? metadata.position() : null,
+                operation == Operation.TRUNCATE || metadata.snapshotMark() != Change.SnapshotMark.NONE);
         if (event.before() != null && options.beforeImage()) {
             writeChangeRow(record, event, event.before(), new Effect(Operation.BEFOREIMAGE, new BitSet(), false));
         }
@@ -144,7 +147,7 @@ final class RowWriter {
                         effect.mask(),
                         effect.wholeRow(),
                         unavailable,
-                        metadata.lastSnapshotRow(),
+                        metadata.snapshotMark(),
                         event.deletedKey(),
                         event.tombstone())
                 .write(out);

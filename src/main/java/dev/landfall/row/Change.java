@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What a change stream says about one row. In the spool it precedes the row's columns.
  *
  * @param commitMicros the source's commit time, else the Kafka timestamp, else {@link Timestamps#NONE}
+ * @param position its place in the source's log. A snapshot's rows share one, which is empty if the source gives none
  * @param mask the columns of this row that the change set: all for an insert, the key for a delete
  * @param wholeRow whether the change also set, to null, the file's columns that this row lacks
  * @param unavailable the columns that held the source's placeholder for an unchanged value
@@ -27,10 +28,18 @@ public record Change(
         BitSet mask,
         boolean wholeRow,
         List<String> unavailable,
-        boolean lastSnapshotRow,
+        SnapshotMark snapshotMark,
         long deletedKey,
         boolean tombstone) {
+    /** Whether the source marked a row as the first or the last that a snapshot has of its table. */
+    public enum SnapshotMark {
+        NONE,
+        FIRST,
+        LAST
+    }
+
     private static final Operation[] OPERATIONS = Operation.values();
+    private static final SnapshotMark[] SNAPSHOT_MARKS = SnapshotMark.values();
 
     public long commitMillis() {
         return commitMicros == Timestamps.NONE ? Timestamps.NONE : Math.floorDiv(commitMicros, 1000);
@@ -48,7 +57,7 @@ public record Change(
         out.writeBoolean(wholeRow);
         out.writeLong(unavailable.size());
         unavailable.forEach(out::writeString);
-        out.writeBoolean(lastSnapshotRow);
+        out.writeLong(snapshotMark.ordinal());
         out.writeLong(deletedKey);
         out.writeBoolean(tombstone);
     }
@@ -62,7 +71,7 @@ public record Change(
                 BitSet.valueOf(in.readBytes()),
                 in.readBoolean(),
                 readNames(in),
-                in.readBoolean(),
+                SNAPSHOT_MARKS[in.readInt()],
                 in.readLong(),
                 in.readBoolean());
     }

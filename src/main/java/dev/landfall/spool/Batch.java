@@ -3,6 +3,7 @@ package dev.landfall.spool;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.RowShape;
 import dev.landfall.table.KafkaPartition;
+import dev.landfall.table.Origin;
 import dev.landfall.table.Partition;
 import dev.landfall.table.PartitionValue;
 import dev.landfall.table.TableName;
@@ -11,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,12 @@ public final class Batch {
         @Nullable
         RowShape lastShape;
 
+        @Nullable
+        Origin lastOrigin;
+
+        @Nullable
+        String lastSnapshot;
+
         HeldOffset(KafkaPartition kafkaPartition, int index) {
             this.kafkaPartition = kafkaPartition;
             this.index = index;
@@ -91,6 +99,7 @@ public final class Batch {
     private int mostColumns;
     private long columnsOfShapes;
     private int schemaSwitches;
+    private int filesOfReloads;
     private int fullFiles;
     private long notesBytes = BATCH_BYTES;
 
@@ -104,6 +113,7 @@ public final class Batch {
     public void add(KafkaPartition kafkaPartition, long offset, long timestamp, RecordRows rows) {
         HeldOffset from = heldOf(kafkaPartition);
         from.lowestOffset = Math.min(from.lowestOffset, offset);
+        noteLoad(from, rows);
         for (int row = 0; row < rows.count(); row++) {
             Tally tally = tallyOf(rows.slot(row));
             if (from.lastShape != rows.slot(row).shape()) {
@@ -121,6 +131,17 @@ public final class Batch {
             mostBytesOfSlot = Math.max(mostBytesOfSlot, tally.ofSlot().bytes);
             largestRowBytes = Math.max(largestRowBytes, length);
         }
+    }
+
+    /** The start or the end of a load can begin two files, though it needs no new slot: one of the load, and one of changes. */
+    private void noteLoad(HeldOffset from, RecordRows rows) {
+        Origin origin = rows.slot(0).shape().origin();
+        if (rows.boundsLoad()
+                || (!Objects.equals(rows.snapshot(), from.lastSnapshot) && origin.equals(from.lastOrigin))) {
+            filesOfReloads += 2;
+        }
+        from.lastOrigin = origin;
+        from.lastSnapshot = rows.snapshot();
     }
 
     /** A database's table that goes back to an earlier schema begins another file, though it needs no new slot. */
@@ -191,7 +212,7 @@ public final class Batch {
 
     /** An estimate. */
     public int expectedFiles() {
-        return slots.size() + schemaSwitches + fullFiles;
+        return slots.size() + schemaSwitches + filesOfReloads + fullFiles;
     }
 
     /** An estimate of the memory that the batch takes beside its spool. */

@@ -4,6 +4,7 @@ import dev.landfall.base.Limits;
 import dev.landfall.base.bytes.BinaryWriter;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one record on their way into a batch. Reused from record to record. */
 public final class RecordRows {
@@ -14,7 +15,12 @@ public final class RecordRows {
     private final List<Batch.Slot> slots = new ArrayList<>(MAX_ROWS);
     private final int[] starts = new int[MAX_ROWS];
 
+    private @Nullable String snapshot;
+    private boolean boundsLoad;
+
     public void clear() {
+        snapshot = null;
+        boundsLoad = false;
         bytes.clear(KEPT_BYTES);
         slots.clear();
     }
@@ -24,6 +30,26 @@ public final class RecordRows {
         starts[slots.size()] = bytes.size();
         slots.add(slot);
         return bytes;
+    }
+
+    /**
+     * Lets the batch foresee the files that a reload takes.
+     *
+     * @param snapshot the position of the record's snapshot, or null for a change
+     * @param boundsLoad whether it is a truncate, or is marked as a snapshot's first or last row
+     */
+    public void noteLoad(@Nullable String snapshot, boolean boundsLoad) {
+        this.snapshot = snapshot;
+        this.boundsLoad = boundsLoad;
+    }
+
+    @Nullable
+    String snapshot() {
+        return snapshot;
+    }
+
+    boolean boundsLoad() {
+        return boundsLoad;
     }
 
     int count() {

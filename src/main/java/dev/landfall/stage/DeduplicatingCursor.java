@@ -6,11 +6,13 @@ import dev.landfall.row.RowShape;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.RowCursor;
 import dev.landfall.spool.SpooledRow;
+import dev.landfall.stage.load.LoadTracker;
 import dev.landfall.table.KafkaPartition;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pass over a batch that skips the records which have landed already. This is the only place where repeats are
@@ -43,12 +45,15 @@ final class DeduplicatingCursor implements RowCursor {
     private final boolean checkTopic;
     private final RunningMark[] marks;
     private final SpooledRow row;
+    private final @Nullable LoadTracker loads;
     private boolean keepRecord;
     private long keptRecords;
     private long repeats;
     private long redundantTombstones;
 
-    DeduplicatingCursor(Batch batch, List<Mark> stored, boolean checkTopic) {
+    DeduplicatingCursor(Batch batch, StagingBasis basis, boolean checkTopic) {
+        List<Mark> stored = basis.marks();
+        this.loads = basis.load() == null ? null : new LoadTracker(basis.connector(), batch.table(), basis.load());
         this.batch = batch;
         this.checkTopic = checkTopic;
         this.marks = IntStream.range(0, stored.size())
@@ -64,6 +69,10 @@ final class DeduplicatingCursor implements RowCursor {
                 keepRecord = accept(marks[row.kafkaPartitionIndex()]);
             }
             if (keepRecord) {
+                if (loads != null) {
+                    RunningMark mark = marks[row.kafkaPartitionIndex()];
+                    loads.advance(row, mark.changeMillis, mark.stored.offset() < 0);
+                }
                 return true;
             }
         }
@@ -113,9 +122,15 @@ final class DeduplicatingCursor implements RowCursor {
         return row;
     }
 
-    /** {@link Mark#changeMillis} as it stands at this row. */
+    /** {@link Mark#changeMillis} as it stands at this row, or for a table of loads {@link LoadTracker#sequenceMillis}. */
     long changeMillis() {
-        return marks[row.kafkaPartitionIndex()].changeMillis;
+        return loads != null ? loads.sequenceMillis() : marks[row.kafkaPartitionIndex()].changeMillis;
+    }
+
+    /** It stands at this row. Null unless the table is divided into loads. */
+    @Nullable
+    LoadTracker loads() {
+        return loads;
     }
 
     /** The marks that rose, once the pass has ended. */

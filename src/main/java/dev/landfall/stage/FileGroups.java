@@ -1,9 +1,12 @@
 package dev.landfall.stage;
 
+import dev.landfall.row.Change;
 import dev.landfall.row.RowShape;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
+import dev.landfall.stage.load.LoadTracker;
 import dev.landfall.stage.schema.FileSchemas;
+import dev.landfall.table.Operation;
 import dev.landfall.table.Origin;
 import dev.landfall.table.TableSchema;
 import java.util.ArrayList;
@@ -12,41 +15,55 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts the rows of one pass over a batch into groups.
  *
- * <p>A loader reads files in name order, and must see each key's changes in order.
- * So a change never joins a group that is earlier than that of the
- * previous change from its Kafka partition and source table. Schemas A, B, A make three groups, and not two.
+ * <p>A loader reads files in name order, and must see each key's rows in order. So a snapshot row or a change never joins
+ * a group that is earlier than that of the previous one from its Kafka partition and source table. Schemas A, B, A make
+ * three groups, and not two. So do changes, a snapshot and more changes.
  */
 final class FileGroups {
-    /** The changes that one source table sends to one folder, or that all do if {@code origin} is null. */
-    private record ChangeStream(String folder, @Nullable Origin origin) {}
+    /** What one source table sends to one partition of the table, or what all do if {@code origin} is null. */
+    private record ChangeStream(String loadFolder, @Nullable Origin origin) {}
+
+    /** What the rows of a group have in common. */
+    private record GroupKey(
+            String folder, TableSchema schema, @Nullable String snapshot, int load) {}
 
     private final Batch batch;
     private final FileSchemas schemas;
+    private final @Nullable LoadTracker loads;
     private final List<String> folderOfSlot;
+    private final List<String> loadFolderOfSlot;
     private final List<FileGroup> groups = new ArrayList<>();
-    private final Map<String, List<FileGroup>> groupsOfFolder = new HashMap<>();
-    /** For each stream, by Kafka partition: the latest group that one of its changes joined. */
+    private final Map<GroupKey, List<FileGroup>> groupsOfKey = new HashMap<>();
+    /** For each stream, by lane: the latest group that one of its rows joined. */
     private final Map<ChangeStream, @Nullable FileGroup[]> latestGroups = new HashMap<>();
 
     private final Set<TableSchema> schemasInUse = new HashSet<>();
 
-    /** By Kafka partition: the group of its last row. */
+    /** By lane: the group of its last row. */
     private final @Nullable FileGroup[] lastGroup;
 
-    /** By Kafka partition: the slot whose rows are sure to join that group, or -1. Saves 140 ns a change in PipelineBenchmark. */
+    /** By lane: the slot whose rows are sure to join that group, or -1. Saves 140 ns a change in PipelineBenchmark. */
     private final int[] lastSlot;
 
-    FileGroups(Batch batch, FileSchemas schemas, FilePlan plan) {
+    /** @param loads that of the pass, if the table is divided into loads */
+    FileGroups(Batch batch, FileSchemas schemas, FilePlan plan, @Nullable LoadTracker loads) {
         this.batch = batch;
         this.schemas = schemas;
+        this.loads = loads;
         folderOfSlot = batch.slots().stream()
                 .map(slot -> plan.folder(slot.shape().role(), slot.partition()))
+                .toList();
+        loadFolderOfSlot = batch.slots().stream()
+                .map(slot -> slot.shape().role() == RowShape.Role.PLAIN
+                        ? ""
+                        : plan.folder(RowShape.Role.SNAPSHOT, slot.partition()))
                 .toList();
         lastGroup = new FileGroup[batch.kafkaPartitions().size()];
         lastSlot = new int[lastGroup.length];
@@ -56,74 +73,121 @@ final class FileGroups {
         return groups;
     }
 
+    /** Null for a truncate that lands as an empty load, and not as a row. */
+    @Nullable
     FileGroup of(SpooledRow row) {
-        int kafkaPartition = row.kafkaPartitionIndex();
-        FileGroup group = lastGroup[kafkaPartition];
-        if (group == null || lastSlot[kafkaPartition] != row.slot()) {
+        if (loads != null && loads.endsLoadFiles()) {
+            endLoadFiles(row, loads);
+            if (Objects.requireNonNull(row.change()).operation() == Operation.TRUNCATE) {
+                return null;
+            }
+        }
+        int lane = lane(row);
+        FileGroup group = lastGroup[lane];
+        if (group == null || lastSlot[lane] != row.slot() || group.load() != load() || leavesSnapshot(row, group)) {
             group = find(row, group);
             boolean borrowed = row.shape().isKeyOnly() || !group.schema().equals(schemas.own(row.shape()));
-            lastSlot[kafkaPartition] = borrowed ? -1 : row.slot();
-            lastGroup[kafkaPartition] = group;
+            lastSlot[lane] = borrowed ? -1 : row.slot();
+            lastGroup[lane] = group;
         }
         return group;
     }
 
+    /** The rows of a lane keep their order. Each Kafka partition is one, but a table of loads has a single order. */
+    private int lane(SpooledRow row) {
+        return loads == null ? row.kafkaPartitionIndex() : 0;
+    }
+
+    private int load() {
+        return loads == null ? 0 : loads.load();
+    }
+
+    private static @Nullable String snapshotOf(SpooledRow row) {
+        Change change = row.change();
+        return change != null && row.shape().role() == RowShape.Role.SNAPSHOT ? change.position() : null;
+    }
+
+    /** Whether the row before was in a snapshot, and this one begins another. */
+    private static boolean leavesSnapshot(SpooledRow row, FileGroup before) {
+        Change change = row.change();
+        return before.snapshot() != null
+                && change != null
+                && (change.snapshotMark() == Change.SnapshotMark.FIRST
+                        || !change.position().equals(before.snapshot()));
+    }
+
+    /** Adds an empty group, unless this batch has a group of the load that can be its last. */
+    private void endLoadFiles(SpooledRow cause, LoadTracker tracker) {
+        FileGroup last = groups.isEmpty() ? null : groups.get(groups.size() - 1);
+        if (last == null || last.load() != tracker.load()) {
+            TableSchema schema = schemas.withEarlierKey(cause.shape(), schemaOf(cause, last, null));
+            GroupKey key = new GroupKey(loadFolderOfSlot.get(cause.slot()), schema, tracker.snapshot(), tracker.load());
+            latestGroups(cause, null)[0] = add(key, RowShape.Role.SNAPSHOT, cause);
+        }
+    }
+
     private FileGroup find(SpooledRow row, @Nullable FileGroup previous) {
         RowShape shape = row.shape();
-        String folder = folderOfSlot.get(row.slot());
-        int kafkaPartition = row.kafkaPartitionIndex();
-        @Nullable FileGroup @Nullable [] ofAll = null;
-        @Nullable FileGroup @Nullable [] ofStream = null;
-        if (shape.role() != RowShape.Role.PLAIN) {
-            ofAll = latestGroups(folder, null);
-            ofStream = latestGroups(folder, shape.origin());
-            if (shape.isKeyOnly() && ofStream[kafkaPartition] == null) {
-                // A tombstone's origin comes from stored state and may not equal its row's. It follows the last change.
-                ofStream = ofAll;
-            }
+        if (shape.role() == RowShape.Role.PLAIN) {
+            return firstFrom(0, row, schemas.own(shape));
         }
-        FileGroup current = ofStream == null ? null : ofStream[kafkaPartition];
-        TableSchema schema = schemaOf(row, current, previous);
-        List<FileGroup> candidates = groupsOfFolder.computeIfAbsent(folder, unused -> new ArrayList<>(1));
-        FileGroup found = null;
-        for (int i = candidates.size() - 1; i >= 0; i--) {
-            FileGroup candidate = candidates.get(i);
-            if (current != null && candidate.index() < current.index()) {
-                break;
-            }
-            found = candidate.schema().equals(schema) ? candidate : found;
+        int lane = lane(row);
+        @Nullable FileGroup[] ofAll = latestGroups(row, null);
+        @Nullable FileGroup[] ofStream = loads != null ? ofAll : latestGroups(row, shape.origin());
+        if (shape.isKeyOnly() && ofStream[lane] == null) {
+            // A tombstone's origin comes from stored state and may not equal its row's. It follows the last change.
+            ofStream = ofAll;
         }
-        if (found == null) {
-            found = new FileGroup(
-                    groups.size(),
-                    folder,
-                    schema,
-                    shape.role(),
-                    batch.slots().get(row.slot()).partition(),
-                    shape.origin());
-            groups.add(found);
-            schemasInUse.add(schema);
-            candidates.add(found);
-        }
-        if (ofAll != null && ofStream != null) {
-            ofStream[kafkaPartition] = found;
-            FileGroup latest = ofAll[kafkaPartition];
-            ofAll[kafkaPartition] = latest != null && latest.index() > found.index() ? latest : found;
-        }
+        FileGroup current = ofStream[lane];
+        int earliest = current == null ? 0 : current.index() + (leavesSnapshot(row, current) ? 1 : 0);
+        FileGroup found = firstFrom(earliest, row, schemaOf(row, current, previous));
+        ofStream[lane] = found;
+        FileGroup latest = ofAll[lane];
+        ofAll[lane] = latest != null && latest.index() > found.index() ? latest : found;
         return found;
     }
 
-    private @Nullable FileGroup[] latestGroups(String folder, @Nullable Origin origin) {
-        return latestGroups.computeIfAbsent(
-                new ChangeStream(folder, origin), unused -> new FileGroup[lastGroup.length]);
+    /** The first group from this index on that the row fits, or else a new one. */
+    private FileGroup firstFrom(int earliest, SpooledRow row, TableSchema schema) {
+        GroupKey key = new GroupKey(folderOfSlot.get(row.slot()), schema, snapshotOf(row), load());
+        List<FileGroup> candidates = groupsOfKey.getOrDefault(key, List.of());
+        int first = candidates.size();
+        while (first > 0 && candidates.get(first - 1).index() >= earliest) {
+            first--;
+        }
+        return first < candidates.size()
+                ? candidates.get(first)
+                : add(key, row.shape().role(), row);
     }
 
-    private TableSchema schemaOf(SpooledRow row, @Nullable FileGroup ofStream, @Nullable FileGroup ofKafkaPartition) {
+    private FileGroup add(GroupKey key, RowShape.Role role, SpooledRow first) {
+        FileGroup group = new FileGroup(
+                groups.size(),
+                key.folder(),
+                key.schema(),
+                role,
+                batch.slots().get(first.slot()).partition(),
+                first.shape().origin(),
+                first.eventMillis(),
+                key.snapshot(),
+                key.load());
+        groups.add(group);
+        schemasInUse.add(key.schema());
+        groupsOfKey.computeIfAbsent(key, unused -> new ArrayList<>(1)).add(group);
+        return group;
+    }
+
+    private @Nullable FileGroup[] latestGroups(SpooledRow row, @Nullable Origin origin) {
+        return latestGroups.computeIfAbsent(
+                new ChangeStream(loadFolderOfSlot.get(row.slot()), origin), unused -> new FileGroup[lastGroup.length]);
+    }
+
+    private TableSchema schemaOf(SpooledRow row, @Nullable FileGroup ofStream, @Nullable FileGroup ofLane) {
         if (!row.isPartial()) {
             return schemas.own(row.shape());
         }
         List<TableSchema> near = new ArrayList<>(2);
-        for (FileGroup group : Arrays.asList(ofStream, ofKafkaPartition)) {
+        for (FileGroup group : Arrays.asList(ofStream, ofLane)) {
             if (group != null) {
                 near.add(group.schema());
             }

@@ -16,7 +16,7 @@ public interface FilePlan {
         /**
          * The row as the Avro binary of {@link #columns}, valid until the next call.
          *
-         * @param changeMillis see {@link Mark#changeMillis}
+         * @param changeMillis the time for the row's sequence number, which never falls within its Kafka partition
          */
         BinaryReader layOut(FittedRow row, long changeMillis);
     }

@@ -38,6 +38,7 @@ final class GroupWriter implements AutoCloseable {
     private final List<Field> columns;
     private final long cutAtBytes;
     private @Nullable OpenFile open;
+    private boolean begun;
 
     GroupWriter(Staging staging, FileGroup group, InferredSchema inferred) {
         this.staging = staging;
@@ -63,14 +64,18 @@ final class GroupWriter implements AutoCloseable {
         }
     }
 
-    /** Completes the last file. */
+    /** Completes the last file. A group with no rows gets an empty one. */
     void finish() throws IOException {
+        if (!begun) {
+            openFile().rows().noteNoRows(group.firstMillis());
+        }
         if (open != null) {
             finishFile(open);
         }
     }
 
     private OpenFile openFile() throws IOException {
+        begun = true;
         long startMillis = staging.clock().nowMillis();
         Upload upload = staging.files().open();
         try {

@@ -2,6 +2,8 @@ package dev.landfall.stage;
 
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.spool.Batch;
+import dev.landfall.spool.SpooledRow;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.Operation;
 import java.util.ArrayList;
@@ -13,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * What the rows of one file hold. Times are those of {@link SpooledRow#eventMillis}.
  *
  * @param spooledBytes their share of {@link Batch#byteCount}
- *
  * @param operations the number of changes of each kind
  * @param unavailableColumns those in which a row had the placeholder for an unchanged value
  * @param longestTransaction the characters of the longest transaction ID
@@ -29,6 +30,7 @@ public record RowStatistics(
         Map<Operation, Long> operations,
         List<String> unavailableColumns,
         int longestTransaction,
+        boolean firstSnapshotRow,
         boolean lastSnapshotRow,
         @Nullable TimeSpan ownSchemaTimes) {
     public record OffsetRange(KafkaPartition kafkaPartition, long firstOffset, long lastOffset, long rows) {}

@@ -1,6 +1,7 @@
 package dev.landfall.stage;
 
 import dev.landfall.row.RowShape;
+import dev.landfall.stage.load.LoadState;
 import dev.landfall.stage.schema.InferredSchema;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.TableName;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param refusedRecords how many of the table's records were set aside while the batch was open
  * @param marks those that the batch raises; none if all its records had landed before
  * @param inferred the widened schema, if any of its rows land in inferred columns
+ * @param load where the batch leaves its table, if that is divided into loads
  */
 public record StagedBatch(
         TableName table,
@@ -27,6 +29,7 @@ public record StagedBatch(
         long refusedRecords,
         Map<KafkaPartition, Mark> marks,
         @Nullable InferredSchema inferred,
+        @Nullable LoadState load,
         RecordCounts records) {
     /**
      * What became of a batch's records.

@@ -3,6 +3,7 @@ package dev.landfall.stage;
 import dev.landfall.row.RowShape;
 import dev.landfall.spool.Batch;
 import dev.landfall.spool.SpooledRow;
+import dev.landfall.stage.load.LoadTracker;
 import dev.landfall.stage.schema.FileSchemas;
 import dev.landfall.stage.schema.InferredSchema;
 import dev.landfall.stage.schema.SchemaInference;
@@ -71,6 +72,7 @@ public final class Stager {
         List<WrittenFile> files = writeAll(firstPass, path, helpers, buffers);
         memory.shrinkTo(need.stagedBytes());
         List<RowShape> shapes = batch.slots().stream().map(Batch.Slot::shape).toList();
+        LoadTracker loads = firstPass.loads();
         return new StagedBatch(
                 batch.table(),
                 path,
@@ -80,6 +82,7 @@ public final class Stager {
                 batch.errorCount(),
                 firstPass.raisedMarks(),
                 widened,
+                loads == null ? null : loads.state(),
                 firstPass.counts());
     }
 
@@ -128,14 +131,15 @@ public final class Stager {
     /** Writes one group as the pass meets its rows. It also counts the rows of all groups, and gives those groups. */
     private List<FileGroup> writeOneGroup(GroupWriter.Staging staging, DeduplicatingCursor rows, int index)
             throws IOException {
-        FileGroups groups = newGroups();
+        FileGroups groups = newGroups(rows);
         Arrays.fill(rowsOfGroup, 0);
-        if (nextOfGroup(rows, groups, index)) {
+        boolean more = nextOfGroup(rows, groups, index);
+        if (index < groups.all().size()) {
             try (GroupWriter writer = new GroupWriter(staging, groups.all().get(index), inferred)) {
-                do {
+                for (; more; more = nextOfGroup(rows, groups, index)) {
                     writer.write(rows.row(), rows.changeMillis());
                     rowsWritten++;
-                } while (nextOfGroup(rows, groups, index));
+                }
                 writer.finish();
             }
         }
@@ -144,13 +148,15 @@ public final class Stager {
 
     private boolean nextOfGroup(DeduplicatingCursor rows, FileGroups groups, int wanted) {
         while (rows.next()) {
-            int index = groups.of(rows.row()).index();
-            if (index == rowsOfGroup.length) {
-                rowsOfGroup = Arrays.copyOf(rowsOfGroup, 2 * index);
+            FileGroup group = groups.of(rows.row());
+            if (groups.all().size() > rowsOfGroup.length) {
+                rowsOfGroup = Arrays.copyOf(rowsOfGroup, 2 * groups.all().size());
             }
-            rowsOfGroup[index]++;
-            if (index == wanted) {
-                return true;
+            if (group != null) {
+                rowsOfGroup[group.index()]++;
+                if (group.index() == wanted) {
+                    return true;
+                }
             }
         }
         return false;
@@ -168,9 +174,10 @@ public final class Stager {
         }
         long[] addresses = new long[rowCount];
         long[] changeMillis = new long[rowCount];
-        FileGroups groups = newGroups();
+        FileGroups groups = newGroups(rows);
         while (rows.next()) {
-            int i = groups.of(rows.row()).index() - first;
+            FileGroup group = groups.of(rows.row());
+            int i = group == null ? -1 : group.index() - first;
             if (i >= 0 && i < next.length) {
                 addresses[next[i]] = rows.row().address();
                 changeMillis[next[i]++] = rows.changeMillis();
@@ -192,11 +199,11 @@ public final class Stager {
     }
 
     private DeduplicatingCursor newRows() {
-        return new DeduplicatingCursor(batch, basis.marks(), options.checkTopicRecreation());
+        return new DeduplicatingCursor(batch, basis, options.checkTopicRecreation());
     }
 
-    private FileGroups newGroups() {
+    private FileGroups newGroups(DeduplicatingCursor rows) {
         FileSchemas schemas = new FileSchemas(batch, basis.history(), inferred);
-        return new FileGroups(batch, schemas, plan);
+        return new FileGroups(batch, schemas, plan, rows.loads());
     }
 }

@@ -1,13 +1,23 @@
 package dev.landfall.stage;
 
+import dev.landfall.spool.Batch;
+import dev.landfall.stage.load.LoadState;
 import dev.landfall.stage.schema.InferredSchema;
 import dev.landfall.stage.schema.SchemaHistory;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one reading of the ledger says that a batch's files depend on.
  *
  * @param folder where batches of the ledger's epoch are staged, ending in a slash
  * @param marks one for each of {@link Batch#kafkaPartitions}, in that order
+ * @param load null unless the destination divides the table into loads
  */
-public record StagingBasis(String folder, List<Mark> marks, SchemaHistory history, InferredSchema inferred) {}
+public record StagingBasis(
+        String connector,
+        String folder,
+        List<Mark> marks,
+        SchemaHistory history,
+        InferredSchema inferred,
+        @Nullable LoadState load) {}

@@ -28,6 +28,7 @@ final class StatisticsCollector {
     private long firstMillis = Timestamps.NONE;
     private long lastMillis = Timestamps.NONE;
     private int longestTransaction;
+    private boolean firstSnapshotRow;
     private boolean lastSnapshotRow;
     private long earliestOwnSchemaMillis = Long.MAX_VALUE;
     private long latestOwnSchemaMillis = Timestamps.NONE;
@@ -68,11 +69,20 @@ final class StatisticsCollector {
             longestTransaction =
                     Math.max(longestTransaction, change.transaction().length());
         }
-        lastSnapshotRow |= change.lastSnapshotRow();
+        firstSnapshotRow |= change.snapshotMark() == Change.SnapshotMark.FIRST;
+        lastSnapshotRow |= change.snapshotMark() == Change.SnapshotMark.LAST;
         if (ownSchema) {
             earliestOwnSchemaMillis = Math.min(earliestOwnSchemaMillis, lastMillis);
             latestOwnSchemaMillis = Math.max(latestOwnSchemaMillis, lastMillis);
         }
+    }
+
+    /** An empty file stands for its table at one time. */
+    void noteNoRows(long millis) {
+        firstMillis = millis;
+        lastMillis = millis;
+        earliestOwnSchemaMillis = millis;
+        latestOwnSchemaMillis = millis;
     }
 
     RowStatistics finish() {
@@ -85,6 +95,7 @@ final class StatisticsCollector {
                 Map.copyOf(operations),
                 List.copyOf(unavailableColumns),
                 longestTransaction,
+                firstSnapshotRow,
                 lastSnapshotRow,
                 earliestOwnSchemaMillis == Long.MAX_VALUE
                         ? null

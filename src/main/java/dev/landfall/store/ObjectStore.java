@@ -85,7 +85,7 @@ public interface ObjectStore extends AutoCloseable {
     /** The names of the folders directly in {@code folder}, which is empty or ends in a slash. */
     List<String> folders(String folder);
 
-    /** Starts to stream an object under a key that no other writer uses. */
+    /** Starts to stream an object under a key that no other writer uses. It replaces what that writer stored there before. */
     Upload upload(String key);
 
     /** Gives false if the key exists, perhaps from an earlier try of this very call. */

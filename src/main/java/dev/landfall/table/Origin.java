@@ -16,4 +16,9 @@ public record Origin(String server, String system, String exclusiveDatabase, Tab
     public boolean namesDatabaseSystem() {
         return !system.equals(KAFKA);
     }
+
+    /** Whether two paths can be of one table. A record with no key, such as a truncate, lacks the shard at the end of its path. */
+    public static boolean isSameSource(String path, String other) {
+        return (other + "/").startsWith(path + "/") || path.startsWith(other + "/");
+    }
 }

@@ -95,7 +95,7 @@ class SamplesTest {
                 "snapshot", snapshot ? (events == 0 ? "first" : "last") : "false",
                 "ts_ms", START + 1000 * events,
                 "file", "binlog.000003",
-                "pos", 400 * events);
+                "pos", snapshot ? 400 : 400 * events);
         SchemaAndValue envelope = Data.fields(
                 "before",
                 new SchemaAndValue(ROW, before),

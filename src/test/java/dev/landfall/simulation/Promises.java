@@ -1,6 +1,7 @@
 package dev.landfall.simulation;
 
 import dev.landfall.base.Digests;
+import dev.landfall.sink.TestSink;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Watches a simulated target from outside, as a loader would, and throws when a promise of delivery is broken. */
 final class Promises {
@@ -26,6 +28,8 @@ final class Promises {
     private final Set<String> sharedWithTombstone = new HashSet<>();
     private final Set<String> landed = new HashSet<>();
     private final Set<String> published = new HashSet<>();
+    private final List<LoaderRules.Published> files = new ArrayList<>();
+    private final Map<String, String> loadOfRow = new HashMap<>();
 
     Promises(boolean ordered, Luck luck) {
         this.ordered = ordered;
@@ -88,11 +92,32 @@ final class Promises {
                 dfm.contains(sha256) && dfm.contains("\"recordCount\": " + rows.size() + ","),
                 "2: a .dfm describes another file",
                 key);
+        var file = new LoaderRules.Published(key, data, TestSink.json(dfm));
+        files.add(file);
+        // A truncate shows only in the .dfm of its empty load.
+        for (String truncate : rows(dfm)) {
+            require(landed.add(truncate) && rows.isEmpty(), "1: a truncate landed twice", truncate);
+            rows.add(truncate);
+            luck.note("truncate");
+        }
         published.addAll(rows);
+        rows.forEach(row -> loadOfRow.put(row, file.load()));
+    }
+
+    /** To be called once everything has landed. */
+    void checkLoaderRules() {
+        files.stream()
+                .collect(Collectors.groupingBy(LoaderRules.Published::table))
+                .values()
+                .forEach(table -> LoaderRules.check(table, ordered));
+    }
+
+    Map<String, String> loadOfRow() {
+        return loadOfRow;
     }
 
     private void dataAppeared(String key, String content) {
-        String previous = newestOfFolder.put(key.substring(0, key.lastIndexOf('/')), key);
+        String previous = newestOfFolder.put(key.substring(0, key.indexOf('/')), key);
         require(
                 !ordered
                         || previous == null

@@ -19,8 +19,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -57,10 +57,13 @@ final class Simulation {
     Simulation(long seed, Map<String, Long> tally) {
         luck = new Luck(seed, tally);
         scheduler = new Scheduler(luck.random);
-        boolean partitioned = luck.chance(0.4);
+        boolean reloads = luck.chance(0.25);
+        boolean partitioned = !reloads && luck.chance(0.4);
         promises = new Promises(!partitioned, luck);
         store = new FaultyStore(scheduler, luck, promises);
-        topic = luck.chance(0.5) ? new SimulatedEnvelopes(luck) : new SimulatedFlatStream(luck, promises);
+        topic = reloads
+                ? new SimulatedReloads(luck)
+                : luck.chance(0.5) ? new SimulatedEnvelopes(luck) : new SimulatedFlatStream(luck, promises);
         taskCount = luck.oneOf(2, 3);
         faultySteps = luck.oneOf(150, 400, 900);
         Map<String, String> settings = new HashMap<>(Map.of(
@@ -81,6 +84,7 @@ final class Simulation {
                 "buffer.dir",
                 System.getProperty("user.dir") + "/target/simulated-buffers"));
         settings.put("input", topic.input());
+        settings.put("layout", reloads ? "snapshots" : "landing");
         if (partitioned) {
             settings.putAll(Map.of(
                     "layout",
@@ -98,6 +102,10 @@ final class Simulation {
 
     void run() {
         scheduler.run(this::step);
+        promises.checkLoaderRules();
+        if (topic instanceof SimulatedReloads reloads) {
+            reloads.checkBoundaries(promises.loadOfRow());
+        }
     }
 
     private boolean step() {
@@ -163,10 +171,7 @@ final class Simulation {
             topic.compactOne();
         }
         if (luck.strikes(Luck.Fault.FOREIGN_FILE)) {
-            String newest = promises.newestIn("a");
-            long next = newest == null ? 1 : Long.parseLong(newest.substring(6, 14), 16) + 1;
-            store.objects.createIfAbsent(
-                    String.format(Locale.ROOT, "a/LOAD%08X.csv", next), new byte[1], ObjectStore.Attributes.STATE);
+            takeNextName();
         }
         if (luck.strikes(Luck.Fault.ALTER_OFFSETS)) {
             // The group is empty, but every old task runs on.
@@ -178,6 +183,18 @@ final class Simulation {
                     RetryingStore.of(store.objects, task, 0),
                     config.connector(),
                     Map.of(SimulatedTopic.NAME, List.of(partition)));
+        }
+    }
+
+    private void takeNextName() {
+        String newest = Objects.requireNonNullElse(promises.newestIn("a"), "a/LOAD00000000.csv");
+        int counter = newest.indexOf("LOAD") + "LOAD".length();
+        if (newest.contains("LOAD")) {
+            long next = Long.parseLong(newest.substring(counter, counter + 8), 16) + 1;
+            store.objects.createIfAbsent(
+                    newest.substring(0, counter) + "%08X.csv".formatted(next),
+                    new byte[1],
+                    ObjectStore.Attributes.STATE);
         }
     }
 

@@ -41,6 +41,8 @@ class SimulationTest {
                             "takeover",
                             "a slow batch kept moving",
                             "late start",
+                            "truncate",
+                            "a snapshot started again",
                             "stopped by a foreign file",
                             "stopped by altered offsets");
         }

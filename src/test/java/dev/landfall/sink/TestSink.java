@@ -67,6 +67,7 @@ public final class TestSink implements Environment, AutoCloseable {
     private final ObjectStore store;
     private final WorkerMemory memory = new WorkerMemory(200 << 20);
     private long idleMillis;
+    private long endOffset = Long.MAX_VALUE;
 
     /** @param settings each as {@code key=value}; {@code dlq=false} leaves the task without a dead-letter queue */
     public TestSink(Path lake, String... settings) {
@@ -125,7 +126,9 @@ public final class TestSink implements Environment, AutoCloseable {
     /** Each record's timestamp is {@link #TIMESTAMP} plus its offset. */
     public TestSink put(String topic, int partition, SchemaAndValue key, SchemaAndValue value) {
         long offset = nextOffsets.merge(new TopicPartition(topic, partition), 1L, Long::sum) - 1;
-        task.put(List.of(record(topic, partition, offset, TIMESTAMP + offset, key, value)));
+        if (offset < endOffset) {
+            task.put(List.of(record(topic, partition, offset, TIMESTAMP + offset, key, value)));
+        }
         return this;
     }
 
@@ -141,6 +144,12 @@ public final class TestSink implements Environment, AutoCloseable {
                 offset,
                 timestamp,
                 TimestampType.CREATE_TIME);
+    }
+
+    /** The task gets no record from this offset on, as if it had lost its partitions there. */
+    public TestSink readOnlyUpTo(long offset) {
+        endOffset = offset;
+        return this;
     }
 
     public TestSink seek(long offset) {

@@ -126,6 +126,18 @@ public abstract class StoreContract {
     }
 
     @Test
+    protected void aSecondUploadReplacesTheFirst() throws IOException {
+        for (String content : List.of("first", "second")) {
+            try (Upload upload = store.upload("s/data")) {
+                upload.write(bytes(content));
+                upload.finish();
+            }
+        }
+
+        assertThat(text(store, "s/data")).isEqualTo("second");
+    }
+
+    @Test
     protected void unfinishedUploadsAreListedAbortedOrDiscarded() throws IOException {
         try (Upload aborted = store.upload("s/1/data");
                 Upload closed = store.upload("s/2/data")) {

@@ -174,8 +174,11 @@ public final class LandedFiles {
         withDuckDb(duck -> {
             for (DataFile file : files) {
                 check(file, duck);
-                String before = lastInFolder.put(
-                        file.path().getParent(), file.path().getFileName().toString());
+                Path table = file.folder().startsWith("snapshot=")
+                        ? file.path().getParent().getParent()
+                        : file.path().getParent();
+                String before =
+                        lastInFolder.put(table, table.relativize(file.path()).toString());
                 assertThat(file.dfm().at("/landfallInfo/previous").textValue())
                         .as("the file before " + file.path())
                         .isEqualTo(before);

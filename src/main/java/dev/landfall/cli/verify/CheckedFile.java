@@ -1,5 +1,6 @@
 package dev.landfall.cli.verify;
 
+import dev.landfall.destination.landing.Dfm;
 import dev.landfall.destination.landing.Dfm.DfmOffsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,5 +32,14 @@ record CheckedFile(
 
     String name() {
         return dataKey.substring(dataKey.lastIndexOf('/') + 1);
+    }
+
+    boolean isInLoadFolder() {
+        return !Dfm.loadFolder(dataKey).isEmpty();
+    }
+
+    /** What rises from each file of a series to the next. */
+    String nameInSeries() {
+        return Dfm.loadFolder(dataKey) + name();
     }
 }

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Checks one table's files against each other: none lost between two, and no offsets landed twice. */
 final class SequenceCheck {
@@ -19,31 +20,37 @@ final class SequenceCheck {
      */
     static List<FileFault> chainBreaks(List<CheckedFile> files) {
         List<CheckedFile> byName = new ArrayList<>(files);
-        byName.sort(Comparator.comparing(CheckedFile::name));
-        Map<String, CheckedFile> lastOfSeries = new HashMap<>();
+        byName.sort(Comparator.comparing(CheckedFile::nameInSeries));
+        Map<List<Object>, CheckedFile> lastOfSeries = new HashMap<>();
         List<FileFault> faults = new ArrayList<>();
         for (CheckedFile file : byName) {
             String folder = Dfm.tableFolder(file.dataKey());
-            // The two layouts count their names apart, and only the partitioned one has folders below the table's.
-            String series = folder + file.dataKey().equals(folder + file.name());
+            // Each layout counts its names apart.
+            List<Object> series = List.of(folder, file.dataKey().equals(folder + file.name()), file.isInLoadFolder());
             CheckedFile before = Dfm.isDfm(file.dataKey()) ? null : lastOfSeries.put(series, file);
             CheckedFile.Lineage lineage = file.lineage();
-            if (before == null || lineage == null || before.dataKey().equals(folder + lineage.previous())) {
+            if (before == null || lineage == null || isNamed(before, folder, lineage.previous())) {
                 continue;
             }
             if (lineage.previous() != null) {
                 faults.add(new FileFault(
                         file.dataKey(),
                         "the chain is broken: its previous file is " + lineage.previous() + ", but it follows "
-                                + before.name()));
+                                + before.nameInSeries()));
             } else if (before.lineage() != null) {
                 faults.add(new FileFault(
                         file.dataKey(),
-                        "the chain is broken: it has no previous file, but it follows " + before.name()
+                        "the chain is broken: it has no previous file, but it follows " + before.nameInSeries()
                                 + "; the table's ledger was probably deleted"));
             }
         }
         return faults;
+    }
+
+    /** If the check was pointed at one load's folder, its files' keys lack that folder. */
+    private static boolean isNamed(CheckedFile file, String folder, @Nullable String path) {
+        return path != null
+                && (file.dataKey().equals(folder + path) || path.equals(Dfm.loadFolder(path) + file.dataKey()));
     }
 
     /** The files of one batch may interleave their offsets. Those of different batches may not. */

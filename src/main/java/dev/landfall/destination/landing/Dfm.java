@@ -56,12 +56,18 @@ public record Dfm(JsonNode json) {
         String folder = Objects.requireNonNullElse(parts.group(1), "");
         return Stream.of(LandingLayout.values())
                 .map(layout -> folder + layout.dfmName(parts.group(2)))
+                .distinct()
                 .toList();
     }
 
-    /** The folder of a file above any partition folders ({@code name=value/}): empty, or ending in a slash. */
+    /** The folder of a file above any partition or load folders ({@code name=value/}): empty, or ending in a slash. */
     public static String tableFolder(String key) {
         return key.substring(0, key.lastIndexOf('/') + 1).replaceFirst("(^|(?<=/))([^/]*=[^/]*/)+$", "");
+    }
+
+    /** The folder of the load that a file is in, such as {@code snapshot=20250121T083015Z/}. Empty if it is in none. */
+    public static String loadFolder(String key) {
+        return LandingLayout.loadFolderOf(key);
     }
 
     /** The keys of a file's partition folders, as in {@code region,dt}. */
@@ -72,6 +78,9 @@ public record Dfm(JsonNode json) {
 
     /** What the path of a .dfm shows of the settings that it landed with. */
     public static String layoutOf(String dfmKey) {
+        if (!loadFolder(dfmKey).isEmpty()) {
+            return LandingLayout.SNAPSHOTS.asSetting();
+        }
         boolean hidden = dfmKey.startsWith("_", dfmKey.lastIndexOf('/') + 1);
         return describeLayout(hidden ? LandingLayout.PARTITIONED : LandingLayout.LANDING, dfmKey);
     }

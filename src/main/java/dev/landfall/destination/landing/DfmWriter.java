@@ -7,12 +7,16 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.destination.landing.columns.DfmTypes;
+import dev.landfall.destination.landing.columns.HeaderColumn;
 import dev.landfall.format.CsvFormat;
 import dev.landfall.format.FileFormat;
 import dev.landfall.format.JsonFormat;
 import dev.landfall.json.DocumentFormat;
 import dev.landfall.json.JsonTrees;
 import dev.landfall.json.PackedColumns;
+import dev.landfall.row.RowShape;
+import dev.landfall.stage.FileGroup;
 import dev.landfall.stage.RowStatistics;
 import dev.landfall.stage.StagedBatch;
 import dev.landfall.stage.WrittenFile;
@@ -131,27 +135,34 @@ final class DfmWriter {
                 .toList();
     }
 
-    /** What is one file's own. The nulls are filled in by {@link #complete}, once the batch has committed. */
-    ObjectNode draft(WrittenFile file, String location, long errorCount) {
+    /**
+     * What is one file's own. The nulls are filled in by {@link #complete}, once the batch has committed.
+     *
+     * @param location the file's folder, but for that of its load
+     */
+    ObjectNode draft(int index, String location, ReservedName given) {
+        WrittenFile file = batch.files().get(index);
+        ReservedName.WriteTimes written = Objects.requireNonNull(given.written());
         ObjectNode draft = JsonTrees.object();
         draft.putObject("fileInfo")
                 .putNull("name")
                 .putNull("extension")
                 .put("location", location)
-                .put("startWriteTimestamp", time(file.startMillis()))
-                .put("endWriteTimestamp", time(file.endMillis()))
+                .put("startWriteTimestamp", time(written.startMillis()))
+                .put("endWriteTimestamp", time(written.endMillis()))
                 .put("firstTransactionTimestamp", time(file.rows().firstMillis()))
                 .put("lastTransactionTimestamp", time(file.rows().lastMillis()))
                 .put("content", FileSeries.of(file.group().role()).name().toLowerCase(Locale.ROOT))
                 .put("recordCount", file.rows().count())
-                .put("errorCount", errorCount);
+                .put("errorCount", index == 0 ? batch.refusedRecords() : 0);
         if (options.dfm().extensions()) {
-            writeExtensions(file, draft.putObject("landfallInfo"));
+            writeExtensions(index, draft.putObject("landfallInfo"));
         }
         return draft;
     }
 
-    private void writeExtensions(WrittenFile file, ObjectNode info) {
+    private void writeExtensions(int index, ObjectNode info) {
+        WrittenFile file = batch.files().get(index);
         ArrayNode sources = info.put(DocumentFormat.VERSION_KEY, Dfm.EXTENSIONS.version())
                 .put("bytes", file.stored().bytes())
                 .put("sha256", file.stored().sha256())
@@ -175,20 +186,48 @@ final class DfmWriter {
                 counts.put(operation.name(), file.rows().operations().getOrDefault(operation, 0L));
             }
         }
-        info.put("lastSnapshotRow", file.rows().lastSnapshotRow());
+        String snapshot = file.group().snapshot();
+        if (snapshot != null) {
+            info.put("snapshot", snapshot.isEmpty() ? null : snapshot);
+        }
+        info.put("lastSnapshotRow", batch.load() == null ? file.rows().lastSnapshotRow() : endsLoadFiles(index));
         file.rows().unavailableColumns().forEach(info.putArray("unavailableColumns")::add);
         if (!options.partitionBy().isEmpty()) {
             info.put("partitionBy", options.partitionBy());
         }
     }
 
+    /** Whether it is the last of its load's files, for a table of loads. Changes that follow show that, as a marked row does. */
+    private boolean endsLoadFiles(int index) {
+        WrittenFile file = batch.files().get(index);
+        FileGroup next =
+                index + 1 < batch.files().size() ? batch.files().get(index + 1).group() : null;
+        if (file.group().role() != RowShape.Role.SNAPSHOT) {
+            return false;
+        }
+        return next != null && next.load() == file.group().load()
+                ? next.role() == RowShape.Role.CHANGE
+                : file.rows().lastSnapshotRow() || file.rows().count() == 0;
+    }
+
     /** The finished .dfm. This changes {@code template} and {@code draft}. */
-    static byte[] complete(ObjectNode template, ObjectNode draft, String suffix, PublishPlan.ReservedName given) {
+    static byte[] complete(ObjectNode template, ObjectNode draft, String suffix, ReservedName given) {
         ObjectNode dfm = template.setAll(draft);
         int dot = suffix.lastIndexOf('.');
-        dfm.withObjectProperty("fileInfo")
+        ObjectNode fileInfo = dfm.withObjectProperty("fileInfo")
                 .put("name", given.name() + suffix.substring(0, dot))
                 .put("extension", suffix.substring(dot + 1));
+        String loadFolder = given.loadFolder();
+        if (!loadFolder.isEmpty()) {
+            fileInfo.put(
+                    "location",
+                    fileInfo.path("location").asText() + "/" + loadFolder.substring(0, loadFolder.length() - 1));
+        }
+        // The ledger decides, since a late write can bring back an earlier draft.
+        if (given.written() != null) {
+            fileInfo.put("startWriteTimestamp", time(given.written().startMillis()))
+                    .put("endWriteTimestamp", time(given.written().endMillis()));
+        }
         dfm.withObjectProperty("dataInfo").put("tableVersion", given.tableVersion());
         if (dfm.get("landfallInfo") instanceof ObjectNode info) {
             info.put("previous", given.previous());

@@ -1,14 +1,14 @@
 package dev.landfall.destination.landing;
 
-import dev.landfall.destination.landing.columns.LandingRowLayout;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.landfall.base.BadValueException;
 import dev.landfall.base.Warnings;
 import dev.landfall.commit.Destination;
 import dev.landfall.commit.Ledger;
 import dev.landfall.commit.PendingBatch;
+import dev.landfall.destination.landing.columns.LandingRowLayout;
 import dev.landfall.json.JsonTrees;
 import dev.landfall.row.RowShape;
 import dev.landfall.stage.FileGroup;
@@ -16,22 +16,26 @@ import dev.landfall.stage.FilePlan;
 import dev.landfall.stage.RowStatistics;
 import dev.landfall.stage.StagedBatch;
 import dev.landfall.stage.WrittenFile;
+import dev.landfall.stage.load.LoadState;
 import dev.landfall.stage.schema.SchemaHistory;
 import dev.landfall.store.RetryingStore;
 import dev.landfall.table.Field;
 import dev.landfall.table.KafkaPartition;
 import dev.landfall.table.Partition;
 import dev.landfall.table.TableName;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Lands files under rising names, each with its .dfm. */
 public final class LandingDestination implements Destination {
-    static final String NAMES = "names";
+    /** The ledger's part for the newest load, with {@code layout=snapshots}. */
+    private static final String LOAD = "load";
 
     private final RetryingStore target;
     private final LandingOptions options;
@@ -46,9 +50,20 @@ public final class LandingDestination implements Destination {
 
     @Override
     public SchemaHistory history(Ledger ledger) {
-        ledger.ownPart(NAMES, JsonNodeType.OBJECT).forEach(counter -> JsonTrees.number(counter, "last"));
-        ledger.pending().forEach(batch -> batch.files().forEach(PublishPlan.ReservedName::fromJson));
+        FileNames.check(ledger);
+        storedLoad(ledger);
+        ledger.pending().forEach(batch -> batch.files().forEach(ReservedName::fromJson));
         return new TableVersions(ledger).history();
+    }
+
+    @Override
+    public @Nullable LoadState load(Ledger ledger) {
+        return options.layout() == LandingLayout.SNAPSHOTS ? storedLoad(ledger) : null;
+    }
+
+    private static LoadState storedLoad(Ledger ledger) {
+        JsonNode stored = ledger.ownPart(LOAD);
+        return stored.isMissingNode() ? LoadState.NO_LOAD : LoadState.fromJson(stored);
     }
 
     @Override
@@ -56,7 +71,8 @@ public final class LandingDestination implements Destination {
         return new FilePlan() {
             @Override
             public String folder(RowShape.Role role, Partition partition) {
-                return FileSeries.of(role).folder(table) + "/" + partition.hiveFolders(options.columns().folderOnlyColumns());
+                return FileSeries.of(role).folder(table) + "/"
+                        + partition.hiveFolders(options.columns().folderOnlyColumns());
             }
 
             @Override
@@ -67,9 +83,30 @@ public final class LandingDestination implements Destination {
     }
 
     @Override
-    public PlanDraft describe(StagedBatch batch) {
+    public PlanDraft describe(StagedBatch batch, Reservation reserved) {
         new CaseClashes(warnings).check(batch);
-        return PublishPlan.draft(batch, options, target.store().location());
+        warnOfPartialLoads(batch);
+        return PublishPlan.draft(
+                batch, reserved.files(), options, target.store().location());
+    }
+
+    /** A source that gives snapshots a position also marks their first row, unless that is their last too. */
+    private void warnOfPartialLoads(StagedBatch batch) {
+        int load = 0;
+        for (WrittenFile file : batch.files()) {
+            String snapshot = file.group().snapshot();
+            RowStatistics rows = file.rows();
+            boolean whole =
+                    rows.count() == 0 || rows.firstSnapshotRow() || (rows.count() == 1 && rows.lastSnapshotRow());
+            if (file.group().load() != load && snapshot != null && !snapshot.isEmpty() && !whole) {
+                warnings.once("A load of table " + batch.table()
+                        + " begins with a row that is not marked as the first of its snapshot, at "
+                        + BadValueException.quote(snapshot)
+                        + ". If the connector began to read in the middle of that snapshot, or its first"
+                        + " row was refused, the load lacks rows: take a new snapshot.");
+            }
+            load = file.group().load();
+        }
     }
 
     @Override
@@ -83,11 +120,15 @@ public final class LandingDestination implements Destination {
                 .collect(Collectors.joining(","));
         Map<KafkaPartition, Integer> lastVersions = new HashMap<>();
         batch.marks().forEach((partition, mark) -> lastVersions.put(partition, mark.tableVersion()));
+        FileNames names = new FileNames(target, options, batch.table(), next);
         ArrayNode files = JsonTrees.MAPPER.createArrayNode();
+        List<ReservedName.WriteTimes> times = new ArrayList<>();
         for (WrittenFile file : batch.files()) {
-            List<KafkaPartition> partitions = file.rows().offsets().ranges().stream()
-                    .map(RowStatistics.OffsetRange::kafkaPartition)
-                    .toList();
+            List<KafkaPartition> partitions = file.rows().count() == 0
+                    ? List.copyOf(batch.marks().keySet())
+                    : file.rows().offsets().ranges().stream()
+                            .map(RowStatistics.OffsetRange::kafkaPartition)
+                            .toList();
             int seen = partitions.stream()
                     .mapToInt(partition -> lastVersions.getOrDefault(partition, 0))
                     .max()
@@ -95,39 +136,17 @@ public final class LandingDestination implements Destination {
             int version =
                     versions.assign(file.group().schema(), extras, TableVersions.RowPeriod.of(file, seen, merged));
             partitions.forEach(partition -> lastVersions.put(partition, version));
-            reserveName(batch.table(), file.group(), version, next).writeTo(files.addObject());
+            ReservedName reserved = names.reserve(file, version);
+            reserved.writeTo(files.addObject());
+            times.add(Objects.requireNonNull(reserved.written()));
         }
         versions.abridge();
-        return new Reservation(files, lastVersions);
-    }
-
-    private PublishPlan.ReservedName reserveName(TableName table, FileGroup group, int version, Ledger next) {
-        FileSeries series = FileSeries.of(group.role());
-        String folder = series.folder(table);
-        ObjectNode counter = next.ownPart(NAMES, JsonNodeType.OBJECT)
-                .withObjectProperty(options.layout().ledgerKey(series));
-        if (counter.isEmpty()) {
-            counter.put("last", highestNumberIn(folder, series));
+        if (batch.load() != null && !batch.files().isEmpty()) {
+            ObjectNode load = next.ownPart(LOAD) instanceof ObjectNode stored ? stored : JsonTrees.object();
+            batch.load().writeTo(load);
+            next.putOwnPart(LOAD, load);
         }
-        String previous = counter.path("file").textValue();
-        String name = options.layout()
-                .nextName(counter, folder, series, target.clock().nowMillis());
-        counter.put(
-                "file",
-                group.partition().hiveFolders(options.columns().folderOnlyColumns())
-                        + name
-                        + options.format().suffix());
-        return new PublishPlan.ReservedName(name, version, previous);
-    }
-
-    /** A folder may hold files from before its ledger, such as Qlik's. */
-    private long highestNumberIn(String folder, FileSeries series) {
-        AtomicLong highest = new AtomicLong();
-        target.list(folder + "/", entry -> {
-            String fileName = entry.key().substring(entry.key().lastIndexOf('/') + 1);
-            highest.accumulateAndGet(options.layout().numberOf(fileName, series), Math::max);
-        });
-        return highest.get();
+        return new Reservation(files, lastVersions, times);
     }
 
     @Override

@@ -1,12 +1,8 @@
 package dev.landfall.destination.landing;
 
 import dev.landfall.destination.landing.columns.ColumnOptions;
-
 import dev.landfall.format.FileFormat;
-import dev.landfall.table.Field;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +17,7 @@ public record LandingOptions(
         String partitionBy,
         FileFormat format,
         ColumnOptions columns,
-String shardFields,
+        String shardFields,
         DfmOptions dfm) {
     /** The settings of the .dfm. An endpoint or type that is null comes from the records. */
     public record DfmOptions(

@@ -22,7 +22,10 @@ record LayoutChanges(Warnings warnings, LandingOptions options) {
         if (before != null && !before.equals(now)) {
             warnings.once("Table " + batch.table() + " has landed files with " + before + ", and now gets " + now
                     + ". Readers of its folder will find both, and most engines refuse that or miss rows. Move the earlier"
-                    + " files away, or land in a new table or target.url. landfall verify shows which files differ.");
+                    + " files away, or land in a new table or target.url. landfall verify shows which files differ."
+                    + (options.layout() == LandingLayout.SNAPSHOTS
+                            ? " Take a new snapshot too: until then, the newest load lacks the earlier rows."
+                            : ""));
         }
         next.putOwnPart(LAYOUT, TextNode.valueOf(now));
     }
@@ -32,10 +35,7 @@ record LayoutChanges(Warnings warnings, LandingOptions options) {
         String ownKeys = Dfm.folderKeys(batch.files().get(0).group().partition().hiveFolders(Set.of()));
         for (LandingLayout layout : LandingLayout.values()) {
             for (FileSeries series : FileSeries.values()) {
-                String last = ledger.ownPart(LandingDestination.NAMES)
-                        .path(layout.ledgerKey(series))
-                        .path("file")
-                        .textValue();
+                String last = FileNames.lastFile(ledger, layout, series);
                 if (last != null
                         && (layout != options.layout() || !Dfm.folderKeys(last).equals(ownKeys))) {
                     return Dfm.describeLayout(layout, last);

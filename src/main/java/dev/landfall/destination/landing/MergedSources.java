@@ -8,6 +8,7 @@ import dev.landfall.row.RowShape;
 import dev.landfall.stage.StagedBatch;
 import dev.landfall.table.KafkaColumn;
 import dev.landfall.table.Operation;
+import dev.landfall.table.Origin;
 import dev.landfall.table.TableName;
 import java.util.List;
 
@@ -59,8 +60,7 @@ final class MergedSources {
             return;
         }
         String last = known.path(known.size() - 1).asText();
-        // A record with no key, such as a truncate, lacks the shard at the end of its source's path.
-        if ((last + "/").startsWith(source + "/") || source.startsWith(last + "/")) {
+        if (Origin.isSameSource(source, last)) {
             return;
         }
         JsonNode both = JsonTrees.MAPPER.createArrayNode().add(last).add(source);

@@ -17,33 +17,14 @@ import dev.landfall.table.Origin;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
- * What any task needs, beside the names in the ledger, to publish a staged batch: it copies each file to its name, and then writes its .dfm. Each file's .dfm is kept as a draft, and
- * the parts that many files share are kept once, as a template.
+ * What any task needs, beside the names in the ledger, to publish a staged batch: it copies each file to its name, and then
+ * writes its .dfm. Each file's .dfm is kept as a draft, and the parts that many files share are kept once, as a template.
+ *
+ * <p>The drafts repeat the write times that the ledger has. Release 3f0f658 takes them from there, and must publish the same bytes.
  */
 final class PublishPlan implements Destination.Publication {
-    /**
-     * What the ledger's swap gave one file.
-     *
-     * @param name with no folder and no suffix
-     * @param previous the data file before it in its series
-     */
-    record ReservedName(
-            String name, int tableVersion, @Nullable String previous) {
-        static ReservedName fromJson(JsonNode json) {
-            return new ReservedName(
-                    json.required("name").asText(),
-                    (int) JsonTrees.number(json, "tableVersion"),
-                    json.path("previous").textValue());
-        }
-
-        void writeTo(ObjectNode json) {
-            json.put("name", name).put("tableVersion", tableVersion).put("previous", previous);
-        }
-    }
-
     private static final ObjectStore.Attributes DFM = new ObjectStore.Attributes("application/json", true);
 
     /** A finished .dfm is in memory as a tree, as indented text and in its request. */
@@ -69,8 +50,11 @@ final class PublishPlan implements Destination.Publication {
         templates = head.path("templates");
     }
 
-    /** @param location the target's, as {@link ObjectStore#location} gives it */
-    static Destination.PlanDraft draft(StagedBatch batch, LandingOptions options, String location) {
+    /**
+     * @param names see {@link Destination.Reservation#files}
+     * @param location the target's, as {@link ObjectStore#location} gives it
+     */
+    static Destination.PlanDraft draft(StagedBatch batch, JsonNode names, LandingOptions options, String location) {
         record TemplateKey(FileSeries series, List<Field> columns, List<String> key, Origin origin) {}
 
         ObjectNode head = JsonTrees.object()
@@ -92,7 +76,8 @@ final class PublishPlan implements Destination.Publication {
                             group.origin()),
                     unused -> templates.add(dfms.template(file)).size() - 1);
         }
-        return new Destination.PlanDraft(head, index -> {
+        int formatVersion = options.layout() == LandingLayout.SNAPSHOTS ? 2 : 1;
+        return new Destination.PlanDraft(formatVersion, head, index -> {
             WrittenFile file = batch.files().get(index);
             String folder = file.group().folder();
             ObjectNode entry = JsonTrees.object()
@@ -101,7 +86,7 @@ final class PublishPlan implements Destination.Publication {
             if (options.dfm().enabled()) {
                 String folderPath = location + "/" + folder.substring(0, folder.length() - 1);
                 entry.put("template", templateOfFile[index])
-                        .set("dfm", dfms.draft(file, folderPath, index == 0 ? batch.refusedRecords() : 0));
+                        .set("dfm", dfms.draft(index, folderPath, ReservedName.fromJson(names.path(index))));
             }
             return entry;
         });
@@ -117,7 +102,7 @@ final class PublishPlan implements Destination.Publication {
     public Destination.FileStep step(int index, JsonNode entry) {
         ReservedName reserved = ReservedName.fromJson(batch.files().path(index));
         String stagedKey = StagedBatch.fileKey(batch.path(), index);
-        String folder = entry.required("folder").asText();
+        String folder = entry.required("folder").asText() + reserved.loadFolder();
         String sha256 = entry.required("sha256").asText();
         JsonNode draft = entry.path("dfm");
         JsonNode template = templates.path(entry.path("template").asInt());

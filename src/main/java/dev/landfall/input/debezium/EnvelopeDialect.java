@@ -76,13 +76,15 @@ final class EnvelopeDialect implements Dialect {
         }
         Document source = named == null ? NO_SOURCE : named;
         SourceTable table = sourceTable(record, envelope, source);
+        String position = position(source);
         ChangeMetadata metadata = new SourceFields(
                         envelope.firstText("op"),
                         source.firstText("snapshot"),
                         named == null
                                 ? envelope.scalar("ts_ms")
                                 : SourceFields.commitMillis(source, "ts_ms", "commit_ts_ms"),
-                        position(source),
+                        position,
+                        position,
                         source.firstText("txId", "gtid"))
                 .toMetadata(record)
                 .refined(source.scalar("ts_us"));

@@ -83,12 +83,23 @@ final class FlatDialect implements Dialect {
     }
 
     private static SourceFields sourceFields(Document value) {
+        String op = op(value);
+        String position = value.firstText("__lsn", "__source_lsn", "__scn", "__source_scn");
         return new SourceFields(
-                op(value),
+                op,
                 value.firstText("__snapshot", "__source_snapshot"),
                 SourceFields.commitMillis(value, "__source_ts_ms", "__commit_ts_ms", "__source_commit_ts_ms"),
-                value.firstText("__lsn", "__source_lsn", "__scn", "__source_scn"),
+                position,
+                op.equals("r") && position.isEmpty() ? otherPosition(value) : position,
                 value.firstText("__txId", "__source_txId", "__gtid", "__source_gtid"));
+    }
+
+    /** That of MySQL or SQL Server. It does not serve for changes, whose header column has always held their offset. */
+    private static String otherPosition(Document value) {
+        String file = value.firstText("__file", "__source_file");
+        return file.isEmpty()
+                ? value.firstText("__commit_lsn", "__source_commit_lsn")
+                : file + ":" + value.firstText("__pos", "__source_pos");
     }
 
     /** @param relational the route if the key's fields are columns under their own names, as all but MongoDB's are */

@@ -1,9 +1,12 @@
 package dev.landfall.input.debezium;
 
 import dev.landfall.base.BadValueException;
+import dev.landfall.base.Digests;
 import dev.landfall.input.ChangeMetadata;
 import dev.landfall.input.document.Document;
+import dev.landfall.row.Change;
 import dev.landfall.table.Operation;
+import java.nio.charset.StandardCharsets;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -12,9 +15,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param op one of the letters r, c, u, d and t
  * @param phase {@code source.snapshot}
+ * @param snapshotPosition what tells one snapshot from another, if the record is a row of one
  */
-record SourceFields(String op, String phase, @Nullable Object commitMillis, String position, String transaction) {
-    static final SourceFields TOMBSTONE = new SourceFields("d", "", null, "", "");
+record SourceFields(
+        String op,
+        String phase,
+        @Nullable Object commitMillis,
+        String position,
+        String snapshotPosition,
+        String transaction) {
+    static final SourceFields TOMBSTONE = new SourceFields("d", "", null, "", "", "");
+
+    /** A snapshot's position is stored, so a longer one is replaced by its digest. */
+    private static final int MAX_SNAPSHOT_POSITION_CHARS = 512;
 
     /**
      * The time of the commit, if the fields give one. Oracle's usual field holds the time of the statement.
@@ -30,7 +43,7 @@ record SourceFields(String op, String phase, @Nullable Object commitMillis, Stri
         return fields.scalar(usualField);
     }
 
-    /** The record's Kafka timestamp and offset stand in for a time and a position that are missing. */
+    /** The record's Kafka timestamp stands in for a time that is missing. */
     ChangeMetadata toMetadata(SinkRecord record) {
         boolean snapshot = op.equals("r") && !phase.equalsIgnoreCase("incremental");
         Operation operation = switch (op) {
@@ -46,12 +59,29 @@ record SourceFields(String op, String phase, @Nullable Object commitMillis, Stri
         return new ChangeMetadata(
                 operation,
                 snapshot,
-                snapshot && (phase.equals("last") || phase.equals("last_in_data_collection")),
+                snapshot ? snapshotMark() : Change.SnapshotMark.NONE,
                 ChangeMetadata.micros(commitMillis instanceof Long millis ? millis : record.timestamp()),
-                position.isEmpty()
-                        ? record.originalTopic() + ":" + record.originalKafkaPartition() + ":"
-                                + record.originalKafkaOffset()
-                        : position,
+                snapshot ? boundedSnapshotPosition() : changePosition(record),
                 transaction.isEmpty() ? null : transaction);
+    }
+
+    private Change.SnapshotMark snapshotMark() {
+        return switch (phase) {
+            case "first", "first_in_data_collection" -> Change.SnapshotMark.FIRST;
+            case "last", "last_in_data_collection" -> Change.SnapshotMark.LAST;
+            default -> Change.SnapshotMark.NONE;
+        };
+    }
+
+    private String boundedSnapshotPosition() {
+        return snapshotPosition.length() <= MAX_SNAPSHOT_POSITION_CHARS
+                ? snapshotPosition
+                : Digests.sha256Hex(snapshotPosition.getBytes(StandardCharsets.UTF_8));
+    }
+
+    private String changePosition(SinkRecord record) {
+        return position.isEmpty()
+                ? record.originalTopic() + ":" + record.originalKafkaPartition() + ":" + record.originalKafkaOffset()
+                : position;
     }
 }

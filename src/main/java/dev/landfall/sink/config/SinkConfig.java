@@ -1,13 +1,12 @@
 package dev.landfall.sink.config;
 
-import dev.landfall.destination.landing.columns.ColumnOptions;
-
 import dev.landfall.commit.Destination;
-import dev.landfall.destination.landing.columns.DfmTypes;
-import dev.landfall.destination.landing.columns.HeaderColumn;
 import dev.landfall.destination.landing.LandingDestination;
 import dev.landfall.destination.landing.LandingLayout;
 import dev.landfall.destination.landing.LandingOptions;
+import dev.landfall.destination.landing.columns.ColumnOptions;
+import dev.landfall.destination.landing.columns.DfmTypes;
+import dev.landfall.destination.landing.columns.HeaderColumn;
 import dev.landfall.format.Compression;
 import dev.landfall.format.CsvFormat;
 import dev.landfall.format.CsvOptions;
@@ -184,7 +183,10 @@ public final class SinkConfig extends AbstractConfig {
                         choice(LandingLayout.class, SettingNames.LAYOUT),
                         partitioning().describe(),
                         fileFormat(),
-                        new ColumnOptions(headerColumns(), kafkaColumns().stream().map(KafkaColumn::field).toList(), partitioning().folderOnlyColumns()),
+                        new ColumnOptions(
+                                headerColumns(),
+                                kafkaColumns().stream().map(KafkaColumn::field).toList(),
+                                partitioning().folderOnlyColumns()),
                         Debezium.SHARD_FIELDS,
                         dfm));
     }

@@ -6,8 +6,8 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 
 import dev.landfall.base.SettingsBuilder;
 import dev.landfall.base.SettingsBuilder.Setting;
-import dev.landfall.destination.landing.columns.HeaderColumn;
 import dev.landfall.destination.landing.LandingLayout;
+import dev.landfall.destination.landing.columns.HeaderColumn;
 import dev.landfall.format.Compression;
 import dev.landfall.format.CsvOptions;
 import dev.landfall.input.debezium.Debezium;
@@ -66,7 +66,8 @@ public final class SinkDefinition {
         choice(SettingNames.COMPRESSION, Compression.class, null)
                 .doc("Unless set, `snappy` for Parquet and `none` for text. `snappy` is for Parquet only.");
         choice(SettingNames.LAYOUT, LandingLayout.class, "landing")
-                .doc("`landing` is for batch loaders; `partitioned` is for engines that query in place.");
+                .doc(
+                        "`landing` is for batch loaders. `snapshots` is too, with a folder for each full load, as loaders written for Qlik need. `partitioned` is for engines that query in place.");
         list(SettingNames.PARTITION_BY, "")
                 .check(entries -> Partitioning.parse(entries, ZoneOffset.UTC, true))
                 .doc(

@@ -58,6 +58,10 @@ public final class Validation {
                 problems.put(
                         SettingNames.PARTITION_BY,
                         "It has no effect in the landing layout. Set layout=partitioned, or remove it.");
+            } else if (!levels.isEmpty() && is(values, SettingNames.LAYOUT, "snapshots")) {
+                problems.put(
+                        SettingNames.PARTITION_BY,
+                        "layout=snapshots has a folder for each load, and no others. Set layout=partitioned, or remove it.");
             }
         }
         String tasks = Objects.requireNonNullElse(given.get("tasks.max"), "1");

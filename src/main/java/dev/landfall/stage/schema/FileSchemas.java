@@ -69,6 +69,26 @@ public final class FileSchemas {
         return own.withKey(history.keyOf(own.columns()));
     }
 
+    /**
+     * For the empty load of a truncate, which names no key. If a DDL came just before it, no other row has its columns, so it
+     * takes the key of the table's newest schema. A loader creates its table from that file.
+     */
+    public TableSchema withEarlierKey(RowShape shape, TableSchema schema) {
+        if (!shape.keyUnknown() || !schema.key().isEmpty()) {
+            return schema;
+        }
+        Stream<TableSchema> ofBatch = batch.slots().stream()
+                .map(Batch.Slot::shape)
+                .filter(other -> !other.keyUnknown())
+                .map(this::own);
+        return Stream.concat(ofBatch, history.newestFirst().stream())
+                .map(TableSchema::key)
+                .findFirst()
+                .filter(key -> key.stream().allMatch(name -> schema.indexOf(name) >= 0))
+                .map(schema::withKey)
+                .orElse(schema);
+    }
+
     private TableSchema declared(RowShape shape) {
         if (!inferred.covers(shape)) {
             return shape.schema();

@@ -132,7 +132,7 @@ class ChangeStreamTest {
         assertThat(changes.toString())
                 .contains(
                         quotes("'sourceEndpoint':'shop','sourceEndpointType':'PostgreSQL'"),
-                        quotes("'name':'20250121-083115000','extension':'json'"),
+                        quotes("'name':'20250121-083116000','extension':'json'"),
                         quotes(
                                 "'firstTransactionTimestamp':'2025-01-21T08:30:16.230','lastTransactionTimestamp':'2025-01-21T08:30:15.005','content':'changes'"),
                         quotes(

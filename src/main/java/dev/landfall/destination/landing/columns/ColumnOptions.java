@@ -1,8 +1,8 @@
 package dev.landfall.destination.landing.columns;
 
-import java.util.Set;
-import java.util.List;
 import dev.landfall.table.Field;
+import java.util.List;
+import java.util.Set;
 
 /**
  * The settings that add columns to a table's own, or leave some out.
@@ -10,4 +10,5 @@ import dev.landfall.table.Field;
  * @param kafkaColumns the columns that follow a table's own in every spooled row
  * @param folderOnlyColumns the columns that partition folders hold in place of the files
  */
-public record ColumnOptions(List<HeaderColumn> headerColumns, List<Field> kafkaColumns, Set<String> folderOnlyColumns) {}
+public record ColumnOptions(
+        List<HeaderColumn> headerColumns, List<Field> kafkaColumns, Set<String> folderOnlyColumns) {}

@@ -1,10 +1,9 @@
 package dev.landfall.destination.landing.columns;
 
-import dev.landfall.row.RowShape;
-
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.Change;
+import dev.landfall.row.RowShape;
 import dev.landfall.row.value.ValueText;
 import dev.landfall.spool.SpooledRow;
 import dev.landfall.stage.FileGroup;
