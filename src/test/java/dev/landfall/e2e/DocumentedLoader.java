@@ -3,8 +3,8 @@ package dev.landfall.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.landfall.readers.Reader;
+import dev.landfall.readers.RebuildScript;
 import dev.landfall.testing.DuckDb;
-import dev.landfall.testing.ManualPage;
 import dev.landfall.testing.Sandbox;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** A table as the script in docs/loading.md rebuilds it, which knows only a folder and its .dfm files. */
+/** A table as config/rebuild.sql rebuilds it, which knows only a folder and its .dfm files. */
 final class DocumentedLoader implements AutoCloseable {
     private static final int FEWEST_ROWS = 50;
 
@@ -24,18 +24,14 @@ final class DocumentedLoader implements AutoCloseable {
 
     DocumentedLoader(Path folder) {
         this.folder = folder;
-        String script = "SET VARIABLE folder = " + DuckDb.literal(folder) + ";\n"
-                + ManualPage.named("loading")
-                        .section("Rebuild a table with DuckDB")
-                        .blocks()
-                        .get(0);
+        String script = RebuildScript.of(folder);
         duck.run(script);
         assertSameOnOlderDuckDb(script);
     }
 
     private void assertSameOnOlderDuckDb(String script) {
         String copy = DuckDb.literal(Sandbox.newFolder("rebuilt").resolve("rows.parquet"));
-        Sandbox.unchecked(() -> Reader.DUCKDB_1_5.runOnce(script + ";\nCOPY current_rows TO " + copy + "; SELECT 1"));
+        Sandbox.unchecked(() -> Reader.DUCKDB_1_5.runOnce(script + "\nCOPY current_rows TO " + copy + "; SELECT 1"));
         String asText = "SELECT COLUMNS(*)::VARCHAR FROM %s ORDER BY ALL";
         assertThat(duck.rows(asText.formatted(copy)))
                 .as("the rows of " + folder + " in DuckDB 1.5")

@@ -23,7 +23,7 @@ class ValidationIT {
     private final ConnectWorker worker = ConnectWorker.shared();
 
     static String[] samples() {
-        return new File("config").list();
+        return new File("config").list((folder, name) -> name.endsWith(".json"));
     }
 
     @ParameterizedTest

@@ -120,7 +120,7 @@ public enum Reader {
         return this == PYARROW || this == POLARS;
     }
 
-    private List<String> rows(String query) throws IOException {
+    List<String> rows(String query) throws IOException {
         List<String> command = command();
         if (!RUNNING.containsKey(command)) {
             RUNNING.put(

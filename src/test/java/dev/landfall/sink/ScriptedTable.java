@@ -26,7 +26,7 @@ public final class ScriptedTable {
     /** Either {@code postgresql} or {@code mysql}. Any other gives no log position. */
     public String connector = "postgresql";
 
-    /** A row goes to the partition of its {@code id} modulo this, and a truncate to the last one. */
+    /** A row goes to the partition of its {@code id} modulo this, and truncates go to each in turn. */
     public int partitions = 1;
 
     /** Rises by 100 with each change. */
@@ -37,8 +37,12 @@ public final class ScriptedTable {
 
     public long millisPerChange = 1000;
 
-    /** While false, rows change and nothing is sent. */
-    public boolean captured = true;
+    private boolean captured = true;
+
+    private int truncates;
+    private int laggingPartition = -1;
+    private final List<Runnable> heldBack = new ArrayList<>();
+    private final List<Runnable> sent = new ArrayList<>();
 
     private final List<String> columns = new ArrayList<>(List.of("note"));
     private final Map<Integer, Map<String, String>> rows = new TreeMap<>();
@@ -162,6 +166,25 @@ public final class ScriptedTable {
         return this;
     }
 
+    /** The sink reads nothing of this partition until {@link #catchUp}. */
+    public ScriptedTable lag(int partition) {
+        laggingPartition = partition;
+        return this;
+    }
+
+    public ScriptedTable catchUp() {
+        laggingPartition = -1;
+        heldBack.forEach(Runnable::run);
+        heldBack.clear();
+        return this;
+    }
+
+    /** Sends the last records once more, as Debezium does after a crash. */
+    public ScriptedTable resend(int records) {
+        sent.subList(sent.size() - records, sent.size()).forEach(Runnable::run);
+        return this;
+    }
+
     public ScriptedTable flush() {
         sink.flush();
         return this;
@@ -185,15 +208,23 @@ public final class ScriptedTable {
                     case "mysql" -> List.of("ts_ms", millis / 1000 * 1000, "file", "binlog.000003", "pos", position);
                     default -> List.of("ts_ms", millis);
                 });
-        sink.put(
-                topic,
-                id == null ? partitions - 1 : id % partitions,
-                id == null ? SchemaAndValue.NULL : Data.fields("id", id),
-                Data.fields(
-                        "before", image(id, before),
-                        "after", image(id, after),
-                        "source", Data.fields(source.toArray()),
-                        "op", op));
+        SchemaAndValue key = id == null ? SchemaAndValue.NULL : Data.fields("id", id);
+        SchemaAndValue envelope = Data.fields(
+                "before", image(id, before),
+                "after", image(id, after),
+                "source", Data.fields(source.toArray()),
+                "op", op);
+        Runnable sending = () -> deliver(id == null ? truncates++ % partitions : id % partitions, key, envelope);
+        sent.add(sending);
+        sending.run();
+    }
+
+    private void deliver(int partition, SchemaAndValue key, SchemaAndValue envelope) {
+        if (partition == laggingPartition) {
+            heldBack.add(() -> sink.put(topic, partition, key, envelope));
+        } else {
+            sink.put(topic, partition, key, envelope);
+        }
     }
 
     private SchemaAndValue image(Integer id, Map<String, String> row) {
