@@ -144,7 +144,7 @@ class MongoDbIT {
     @ValueSource(strings = {"csv", "parquet"})
     void theDocumentedScriptRebuildsEveryDocumentWithItsTypes(String format) throws SQLException {
         for (String collection : MongoShop.COLLECTIONS) {
-            try (var loader = new DocumentedLoader(whole.target(format).root().resolve("shop." + collection))) {
+            try (var loader = LoadedTable.byScript(whole.target(format).root().resolve("shop." + collection))) {
                 loader.assertSame(
                         List.of("id", "document"),
                         loader.rows(List.of("id", "document")).stream()
@@ -172,7 +172,7 @@ class MongoDbIT {
                     .distinct()
                     .toList();
             try (var loader =
-                    new DocumentedLoader(flattened.target(format).root().resolve("shop." + collection))) {
+                    LoadedTable.byScript(flattened.target(format).root().resolve("shop." + collection))) {
                 assertThat(loader.columns())
                         .filteredOn(column -> !column.startsWith("__"))
                         .containsExactlyInAnyOrderElementsOf(

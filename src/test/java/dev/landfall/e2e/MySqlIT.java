@@ -5,19 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.landfall.testing.ConnectWorker;
 import dev.landfall.testing.DuckDb;
-import dev.landfall.testing.KafkaBroker;
 import dev.landfall.testing.LandedFiles;
 import dev.landfall.testing.LandedFiles.DataFile;
 import dev.landfall.testing.ManualPage;
-import dev.landfall.testing.MySqlServer;
-import dev.landfall.testing.Sandbox;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -28,36 +24,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** From MySQL through Debezium and the sink, with the settings of docs/mysql.md, and back to equal tables. */
 class MySqlIT {
     private static final ManualPage PAGE = ManualPage.named("mysql");
-    private static MySqlServer server;
+
     private static MySqlShop shop;
     private static ChangeStream stream;
     private static long rowsToLand;
-    private static int replicas;
+    private static int shardedStreams;
 
     @BeforeAll
     static void stream() throws SQLException {
-        server = new MySqlServer(
-                PAGE.section("The server").blocks().get(0).lines().toList());
         long seed = Long.getLong("seed", 20_250_121);
         System.out.println("-Dseed=" + seed);
-        shop = new MySqlShop(server.connect(), seed);
-        Map<String, String> source = source("my", "shop");
-        source.putAll(PAGE.section("Settings").settings(0));
-        source.putAll(PAGE.section("Zero dates").settings(0));
-        source.putAll(PAGE.section("FLOAT in a snapshot").settings(0));
+        shop = new MySqlShop(seed);
         stream = new ChangeStream(
                 ConnectWorker.shared(),
                 "my",
-                MySqlShop.TABLES.stream().map(table -> "shop." + table).toList(),
-                source,
-                PAGE.section("Settings").settings(1),
+                shop.tables(),
+                shop.source("my"),
+                shop.sinkSettings(),
                 ChangeStream.csvAndParquet());
         rowsToLand = MySqlShop.TABLES.size() * MySqlShop.FIRST_ROWS;
         stream.awaitRows(rowsToLand);
 
         rowsToLand += shop.change(2000);
         shop.addColumn();
-        rowsToLand += shop.change(2000) + shop.truncateReadings() + shop.change(2000);
+        rowsToLand += shop.change(2000) + shop.truncateAndReload(1) + shop.change(2000);
         shop.widenColumns();
         rowsToLand += shop.change(2000);
         shop.dropColumn();
@@ -65,51 +55,24 @@ class MySqlIT {
         stream.awaitRows(rowsToLand);
     }
 
-    private static Map<String, String> source(String prefix, String database) {
-        return Sinks.parse(
-                "connector.class=io.debezium.connector.mysql.MySqlConnector",
-                "database.hostname=" + Sandbox.HOST,
-                "database.port=" + server.port(),
-                "database.user=root",
-                "database.password=",
-                "database.server.id=" + (100 + replicas++),
-                "database.include.list=" + database,
-                "schema.history.internal.kafka.topic=history-" + prefix,
-                "schema.history.internal.kafka.bootstrap.servers="
-                        + KafkaBroker.shared().bootstrapServers());
-    }
-
     @AfterAll
     static void cleanUp() {
         if (stream != null) {
             stream.close();
         }
-        if (server != null) {
-            server.close();
+        if (shop != null) {
+            shop.close();
         }
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"csv", "parquet"})
     void theDocumentedScriptRebuildsEveryTable(String format) throws SQLException {
-        for (String table : MySqlShop.TABLES) {
-            List<MySqlColumn> columns = shop.columns(table);
-            List<String> names = columns.stream().map(MySqlColumn::name).toList();
-            try (var loader = new DocumentedLoader(stream.target(format).root().resolve("shop." + table))) {
-                assertThat(loader.columns()).isEqualTo(names);
-                List<List<String>> rebuilt =
-                        loader.rows(columns.stream().map(MySqlColumn::inDuckDb).toList());
-                loader.assertSame(names, comparable(rebuilt, columns), comparable(shop.rows(table), columns));
+        for (String table : shop.tables()) {
+            try (var loader = LoadedTable.byScript(stream.target(format).root().resolve(table))) {
+                shop.assertSame(table, loader);
             }
         }
-    }
-
-    private static List<List<String>> comparable(List<List<String>> rows, List<MySqlColumn> columns) {
-        return rows.stream()
-                .map(row -> IntStream.range(0, columns.size())
-                        .mapToObj(i -> columns.get(i).comparable(row.get(i)))
-                        .toList())
-                .toList();
     }
 
     @ParameterizedTest
@@ -153,9 +116,9 @@ class MySqlIT {
     @ParameterizedTest
     @CsvSource({"ToLogicalTopicRouter,true", "ToLogicalTopicRouter,false", "ByLogicalTableRouter,true"})
     void shardsWithEqualIdsMergeIntoOneTable(String router, boolean flattened) throws SQLException, IOException {
-        String prefix = "shards" + replicas;
+        String prefix = "shards" + shardedStreams++;
         List<String> shards = List.of(prefix + "_east", prefix + "_west");
-        Map<String, String> source = source(prefix, String.join(",", shards));
+        Map<String, String> source = shop.plainSource(prefix, String.join(",", shards));
         if (flattened) {
             String recipe = ManualPage.named("flat-streams")
                     .section("Debezium's settings")
@@ -172,7 +135,7 @@ class MySqlIT {
                 "transforms.route.type=io.debezium.transforms." + router,
                 "transforms.route.topic.regex=.*\\.orders",
                 "transforms.route.topic.replacement=" + prefix + ".all.orders"));
-        try (Connection connection = server.connect();
+        try (Connection connection = shop.connect();
                 Statement sql = connection.createStatement()) {
             for (String shard : shards) {
                 sql.execute("CREATE DATABASE " + shard);
@@ -195,7 +158,7 @@ class MySqlIT {
                 merged.awaitRows(80 + changes);
             }
             List<String> columns = List.of("id", "note");
-            try (var loader = new DocumentedLoader(target.root().resolve("all.orders"))) {
+            try (var loader = LoadedTable.byScript(target.root().resolve("all.orders"))) {
                 loader.assertSame(
                         columns,
                         loader.rows(columns),
@@ -213,10 +176,11 @@ class MySqlIT {
         toNull.replace("zero.selector", values.markedColumns());
         Map<String, String> structured = PAGE.section("Settings").settings(0);
         structured.putAll(PAGE.section("Zero dates").settings(1));
-        try (Connection connection = server.connect();
+        try (Connection connection = shop.connect();
                 Statement statement = connection.createStatement()) {
             statement.execute("SET sql_mode = ''");
-            values.check(connection, prefix -> source(prefix, "edges"), List.of(Map.of(), toNull, structured));
+            values.check(
+                    connection, prefix -> shop.plainSource(prefix, "edges"), List.of(Map.of(), toNull, structured));
         }
     }
 }

@@ -1,7 +1,13 @@
 package dev.landfall.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.landfall.e2e.MySqlColumn.Form;
 import dev.landfall.testing.DuckDb;
+import dev.landfall.testing.KafkaBroker;
+import dev.landfall.testing.ManualPage;
+import dev.landfall.testing.MySqlServer;
+import dev.landfall.testing.Sandbox;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -13,10 +19,13 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The database {@code shop} in a MySQL, and seeded random changes to it. Methods give the rows that must land. */
-final class MySqlShop {
+/** A real MySQL with the database {@code shop} in it, and seeded random changes to that shop. */
+final class MySqlShop implements DatabaseShop, AutoCloseable {
+    private static final ManualPage PAGE = ManualPage.named("mysql");
+
     static final List<String> TABLES = List.of("every_type", "order_lines", "customers", "readings");
     static final int FIRST_ROWS = 200;
 
@@ -36,13 +45,15 @@ final class MySqlShop {
         }
     }
 
-    private final Connection connection;
+    private final MySqlServer server =
+            new MySqlServer(PAGE.section("The server").blocks().get(0).lines().toList());
+    private final Connection connection = server.connect();
     private final Random random;
     private final Map<String, Table> tables = new LinkedHashMap<>();
     private int lastKey;
+    private int replicas;
 
-    MySqlShop(Connection connection, long seed) throws SQLException {
-        this.connection = connection;
+    MySqlShop(long seed) throws SQLException {
         random = new Random(seed);
         // The empty mode lets zero dates in.
         run("CREATE DATABASE shop; USE shop; SET sql_mode = ''; SET time_zone = '+00:00'");
@@ -99,17 +110,73 @@ final class MySqlShop {
     }
 
     /** As they are now, the key first. */
-    List<MySqlColumn> columns(String table) {
+    private List<MySqlColumn> columns(String table) {
         return Stream.concat(tables.get(table).key().stream(), tables.get(table).columns().stream())
                 .toList();
     }
 
-    List<List<String>> rows(String table) {
-        return DuckDb.rows(connection, "SELECT " + each(columns(table), MySqlColumn::inMySql) + " FROM " + table);
+    Connection connect() throws SQLException {
+        return server.connect();
     }
 
-    /** Changes so many rows, half of them in every_type, in transactions of a few. A change of key lands twice. */
-    int change(int count) throws SQLException {
+    @Override
+    public List<String> tables() {
+        return TABLES.stream().map(table -> "shop." + table).toList();
+    }
+
+    /** Debezium's connector for any databases, with its own defaults. */
+    Map<String, String> plainSource(String prefix, String database) {
+        return Sinks.parse(
+                "connector.class=io.debezium.connector.mysql.MySqlConnector",
+                "database.hostname=" + Sandbox.HOST,
+                "database.port=" + server.port(),
+                "database.user=root",
+                "database.password=",
+                "database.server.id=" + (100 + replicas++),
+                "database.include.list=" + database,
+                "schema.history.internal.kafka.topic=history-" + prefix,
+                "schema.history.internal.kafka.bootstrap.servers="
+                        + KafkaBroker.shared().bootstrapServers());
+    }
+
+    @Override
+    public Map<String, String> source(String prefix) {
+        Map<String, String> source = plainSource(prefix, "shop");
+        Stream.of("Settings", "Zero dates", "FLOAT in a snapshot")
+                .forEach(section -> source.putAll(PAGE.section(section).settings(0)));
+        return source;
+    }
+
+    @Override
+    public Map<String, String> sinkSettings() {
+        return PAGE.section("Settings").settings(1);
+    }
+
+    @Override
+    public void assertSame(String table, LoadedTable loaded) {
+        List<MySqlColumn> columns = columns(table.substring("shop.".length()));
+        List<String> names = columns.stream().map(MySqlColumn::name).toList();
+        assertThat(loaded.columns()).isEqualTo(names);
+        List<List<String>> rows =
+                DuckDb.rows(connection, "SELECT " + each(columns, MySqlColumn::inMySql) + " FROM " + table);
+        loaded.assertSame(
+                names,
+                comparable(
+                        loaded.rows(columns.stream().map(MySqlColumn::inDuckDb).toList()), columns),
+                comparable(rows, columns));
+    }
+
+    private static List<List<String>> comparable(List<List<String>> rows, List<MySqlColumn> columns) {
+        return rows.stream()
+                .map(row -> IntStream.range(0, columns.size())
+                        .mapToObj(i -> columns.get(i).comparable(row.get(i)))
+                        .toList())
+                .toList();
+    }
+
+    /** Half of the changes are to every_type. */
+    @Override
+    public int change(int count) throws SQLException {
         int changed = 0;
         int moved = 0;
         while (changed < count) {
@@ -148,7 +215,8 @@ final class MySqlShop {
     }
 
     /** In the middle of the table. */
-    void addColumn() throws SQLException {
+    @Override
+    public void addColumn() throws SQLException {
         MySqlColumn added = MySqlColumn.decimal("c_added", 4, 3);
         run("ALTER TABLE every_type ADD COLUMN " + added.definition() + " AFTER id");
         tables.get("every_type").columns().add(0, added);
@@ -162,20 +230,23 @@ final class MySqlShop {
         run("ALTER TABLE every_type MODIFY c_int BIGINT, MODIFY c_money DECIMAL(20,4)");
     }
 
-    void dropColumn() throws SQLException {
+    @Override
+    public void dropColumn() throws SQLException {
         run("ALTER TABLE every_type DROP COLUMN c_tinytext");
         tables.get("every_type").columns().removeIf(column -> column.name().equals("c_tinytext"));
     }
 
-    /** With an insert on each side of it. */
-    int truncateReadings() throws SQLException {
+    @Override
+    public int truncateAndReload(int rows) throws SQLException {
         Table readings = tables.get("readings");
         insert(readings);
         run("TRUNCATE readings");
         readings.liveKeys().clear();
-        insert(readings);
+        for (int i = 0; i < rows; i++) {
+            insert(readings);
+        }
         connection.commit();
-        return 3;
+        return 2 + rows;
     }
 
     private int insert(Table table) throws SQLException {
@@ -200,5 +271,10 @@ final class MySqlShop {
         try (Statement statement = connection.createStatement()) {
             return statement.executeUpdate(sql);
         }
+    }
+
+    @Override
+    public void close() {
+        server.close();
     }
 }

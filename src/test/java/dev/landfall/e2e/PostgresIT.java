@@ -11,7 +11,6 @@ import dev.landfall.testing.LandedFiles;
 import dev.landfall.testing.LandedFiles.DataFile;
 import dev.landfall.testing.ManualPage;
 import dev.landfall.testing.S3Server;
-import dev.landfall.testing.Sandbox;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,38 +40,25 @@ class PostgresIT {
         System.out.println("-Dseed=" + seed);
         shop = new PostgresShop(seed);
         CONTROL_TOPICS.forEach(topic -> KafkaBroker.shared().createTopic(topic, 3));
-        Map<String, String> source = source("pg", "sales");
+        Map<String, String> source = shop.source("pg");
         source.putAll(Sinks.parse("heartbeat.interval.ms=500", "provide.transaction.metadata=true"));
-        source.putAll(SETTINGS.settings(0));
+
         stream = new ChangeStream(
                 ConnectWorker.shared(),
                 "pg",
-                PostgresShop.TABLES.stream().map(table -> "sales." + table).toList(),
+                shop.tables(),
                 source,
-                SETTINGS.settings(1),
+                shop.sinkSettings(),
                 Map.of("csv", LandedFiles.inNewFolder(), "parquet", LandedFiles.inNewBucket(S3Server.shared())));
         rowsToLand = PostgresShop.TABLES.size() * PostgresShop.FIRST_ROWS;
         stream.awaitRows(rowsToLand);
 
         rowsToLand += shop.change(3000);
         shop.addColumn();
-        rowsToLand += shop.change(2000) + shop.truncateCarts() + shop.change(2000);
+        rowsToLand += shop.change(2000) + shop.truncateAndReload(1) + shop.change(2000);
         shop.dropColumn();
         rowsToLand += shop.change(3000);
         stream.awaitRows(rowsToLand);
-    }
-
-    private static Map<String, String> source(String prefix, String schema) {
-        return Sinks.parse(
-                "connector.class=io.debezium.connector.postgresql.PostgresConnector",
-                "database.hostname=" + Sandbox.HOST,
-                "database.port=" + shop.port(),
-                "database.user=postgres",
-                "database.password=postgres",
-                "database.dbname=postgres",
-                "plugin.name=pgoutput",
-                "slot.name=" + prefix,
-                "schema.include.list=" + schema);
     }
 
     @AfterAll
@@ -84,9 +70,9 @@ class PostgresIT {
     @ParameterizedTest
     @ValueSource(strings = {"csv", "parquet"})
     void theDocumentedScriptRebuildsEveryTable(String format) throws SQLException {
-        for (String table : PostgresShop.TABLES) {
-            try (var loader = new DocumentedLoader(stream.target(format).root().resolve("sales." + table))) {
-                compare(table, loader);
+        for (String table : shop.tables()) {
+            try (var loader = LoadedTable.byScript(stream.target(format).root().resolve(table))) {
+                shop.assertSame(table, loader);
             }
         }
     }
@@ -99,7 +85,7 @@ class PostgresIT {
                 stream.target(format).root().resolve("sales.orders").toFile().listFiles()) {
             Files.copy(file.toPath(), folder.resolve(file.getName()));
         }
-        try (var loader = new DocumentedLoader(folder)) {
+        try (var loader = LoadedTable.byScript(folder)) {
             assertThat(loader.rows(List.of("id"))).doesNotHaveDuplicates().hasSize(PostgresShop.FIRST_ROWS);
         }
 
@@ -108,37 +94,17 @@ class PostgresIT {
                     dfm.toPath(),
                     Files.readString(dfm.toPath()).replace("\"primaryKeyPos\": 1", "\"primaryKeyPos\": 0"));
         }
-        assertThatThrownBy(() -> new DocumentedLoader(folder)).hasMessageContaining("The table has no primary key");
-    }
-
-    private static void compare(String table, DocumentedLoader loader) {
-        List<List<String>> columns = shop.rows(
-                "SELECT column_name, udt_name FROM information_schema.columns WHERE table_schema = 'sales' AND table_name = '"
-                        + table + "' ORDER BY ordinal_position");
-        List<String> names = columns.stream().map(column -> column.get(0)).toList();
-        assertThat(loader.columns()).isEqualTo(names);
-        String micros = "(extract(epoch FROM %s) * 1000000)::bigint";
-        List<String> inPostgres = expressions(
-                columns, Map.of("bytea", "upper(encode(%s, 'hex'))", "timestamp", micros, "timestamptz", micros));
-        List<String> inDuckDb = expressions(
-                columns, Map.of("bytea", "hex(%s)", "timestamp", "epoch_us(%s)", "timestamptz", "epoch_us(%s)"));
-        loader.assertSame(
-                names,
-                loader.rows(inDuckDb),
-                shop.rows("SELECT (" + String.join(")::text, (", inPostgres) + ")::text FROM sales." + table));
-    }
-
-    private static List<String> expressions(List<List<String>> columns, Map<String, String> forms) {
-        return columns.stream()
-                .map(column -> forms.getOrDefault(column.get(1), "%s").formatted(column.get(0)))
-                .toList();
+        assertThatThrownBy(() -> LoadedTable.byScript(folder)).hasMessageContaining("The table has no primary key");
     }
 
     @Test
     void thePageSaysWhatDebeziumChanges() throws SQLException {
         try (Connection connection = shop.connect()) {
             new DocumentedValues("postgresql")
-                    .check(connection, prefix -> source(prefix, "edges"), List.of(Map.of(), SETTINGS.settings(0)));
+                    .check(
+                            connection,
+                            prefix -> shop.plainSource(prefix, "edges"),
+                            List.of(Map.of(), SETTINGS.settings(0)));
         }
     }
 

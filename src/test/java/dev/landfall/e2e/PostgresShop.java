@@ -1,6 +1,9 @@
 package dev.landfall.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.landfall.testing.DuckDb;
+import dev.landfall.testing.ManualPage;
 import dev.landfall.testing.Sandbox;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
@@ -22,7 +25,9 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** A real PostgreSQL with a small shop in it, and seeded random changes to that shop. */
-final class PostgresShop implements AutoCloseable {
+final class PostgresShop implements DatabaseShop, AutoCloseable {
+    private static final ManualPage SETTINGS = ManualPage.named("postgresql").section("Settings");
+
     static final List<String> TABLES = List.of("orders", "order_lines", "carts");
     static final int FIRST_ROWS = 300;
 
@@ -81,20 +86,77 @@ final class PostgresShop implements AutoCloseable {
         connection.commit();
     }
 
-    int port() {
-        return server.getPort();
+    @Override
+    public List<String> tables() {
+        return TABLES.stream().map(table -> "sales." + table).toList();
+    }
+
+    /** Debezium's connector for any schema, with its own defaults. */
+    Map<String, String> plainSource(String prefix, String schema) {
+        return Sinks.parse(
+                "connector.class=io.debezium.connector.postgresql.PostgresConnector",
+                "database.hostname=" + Sandbox.HOST,
+                "database.port=" + server.getPort(),
+                "database.user=postgres",
+                "database.password=postgres",
+                "database.dbname=postgres",
+                "plugin.name=pgoutput",
+                "slot.name=" + prefix,
+                "schema.include.list=" + schema);
+    }
+
+    @Override
+    public Map<String, String> source(String prefix) {
+        Map<String, String> source = plainSource(prefix, "sales");
+        source.putAll(SETTINGS.settings(0));
+        return source;
+    }
+
+    @Override
+    public Map<String, String> sinkSettings() {
+        return SETTINGS.settings(1);
+    }
+
+    /** Debezium then has every unchanged large value, and sends no placeholder. */
+    void logWholeOldRows() throws SQLException {
+        run("ALTER TABLE sales.orders REPLICA IDENTITY FULL");
+        connection.commit();
     }
 
     Connection connect() throws SQLException {
         return server.getPostgresDatabase().getConnection();
     }
 
-    List<List<String>> rows(String query) {
+    @Override
+    public void assertSame(String table, LoadedTable loaded) {
+        List<List<String>> columns = rows(
+                "SELECT column_name, udt_name FROM information_schema.columns WHERE table_schema || '.' || table_name = '"
+                        + table + "' ORDER BY ordinal_position");
+        List<String> names = columns.stream().map(column -> column.get(0)).toList();
+        assertThat(loaded.columns()).isEqualTo(names);
+        String micros = "(extract(epoch FROM %s) * 1000000)::bigint";
+        List<String> inPostgres = expressions(
+                columns, Map.of("bytea", "upper(encode(%s, 'hex'))", "timestamp", micros, "timestamptz", micros));
+        List<String> inDuckDb = expressions(
+                columns, Map.of("bytea", "hex(%s)", "timestamp", "epoch_us(%s)", "timestamptz", "epoch_us(%s)"));
+        loaded.assertSame(
+                names,
+                loaded.rows(inDuckDb),
+                rows("SELECT (" + String.join(")::text, (", inPostgres) + ")::text FROM " + table));
+    }
+
+    private static List<String> expressions(List<List<String>> columns, Map<String, String> forms) {
+        return columns.stream()
+                .map(column -> forms.getOrDefault(column.get(1), "%s").formatted(column.get(0)))
+                .toList();
+    }
+
+    private List<List<String>> rows(String query) {
         return DuckDb.rows(connection, query);
     }
 
-    /** Changes so many rows, in transactions of a few. Gives the rows that must land: two for a change of key. */
-    int change(int count) throws SQLException {
+    @Override
+    public int change(int count) throws SQLException {
         int landing = count;
         for (int i = 0; i < count; i++) {
             String table = TABLES.get(Math.max(0, random.nextInt(-2, TABLES.size())));
@@ -122,25 +184,30 @@ final class PostgresShop implements AutoCloseable {
         return landing;
     }
 
-    void addColumn() throws SQLException {
+    @Override
+    public void addColumn() throws SQLException {
         run("ALTER TABLE sales.orders ADD COLUMN discount numeric(4,3)");
         orderColumns.put(
                 "discount", () -> BigDecimal.valueOf(random.nextInt(1000), 3).toPlainString());
     }
 
-    void dropColumn() throws SQLException {
+    @Override
+    public void dropColumn() throws SQLException {
         run("ALTER TABLE sales.orders DROP COLUMN fax");
         orderColumns.remove("fax");
     }
 
-    /** One transaction with an insert on each side of a truncate. Gives the rows that must land. */
-    int truncateCarts() throws SQLException {
+    /** All in one transaction. */
+    @Override
+    public int truncateAndReload(int rows) throws SQLException {
         insert("carts");
         run("TRUNCATE sales.carts");
         keys.get("carts").clear();
-        insert("carts");
+        for (int i = 0; i < rows; i++) {
+            insert("carts");
+        }
         connection.commit();
-        return 3;
+        return 2 + rows;
     }
 
     private void insert(String table) throws SQLException {

@@ -15,18 +15,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** A table as config/rebuild.sql rebuilds it, which knows only a folder and its .dfm files. */
-final class DocumentedLoader implements AutoCloseable {
+/** A table as a loader made it from landed files: {@code current_rows} in a DuckDB. */
+final class LoadedTable implements AutoCloseable {
     private static final int FEWEST_ROWS = 50;
 
-    private final DuckDb duck = new DuckDb();
+    final DuckDb duck = new DuckDb();
     private final Path folder;
 
-    DocumentedLoader(Path folder) {
+    /** The caller fills it. */
+    LoadedTable(Path folder) {
         this.folder = folder;
+    }
+
+    /** As config/rebuild.sql makes it, which knows only a folder and its .dfm files. */
+    static LoadedTable byScript(Path folder) {
+        LoadedTable table = new LoadedTable(folder);
         String script = RebuildScript.of(folder);
-        duck.run(script);
-        assertSameOnOlderDuckDb(script);
+        table.duck.run(script);
+        table.assertSameOnOlderDuckDb(script);
+        return table;
     }
 
     private void assertSameOnOlderDuckDb(String script) {
