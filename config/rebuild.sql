@@ -157,12 +157,13 @@ CREATE MACRO rebuild.from_text(value, field) AS CASE
   ELSE value || '::' || CASE field.type WHEN 'REAL4' THEN 'FLOAT' WHEN 'REAL8' THEN 'DOUBLE' WHEN 'CLOB' THEN 'JSON' ELSE field.type END
   END;
 
+-- DuckDB's parallel reader loses its place in text that has line breaks.
 SET VARIABLE rebuild_reading = (
   SELECT string_agg(CASE WHEN format = 'parquet'
     THEN printf('FROM read_parquet([%s], filename = ''lf__path'', hive_partitioning = false, union_by_name = true)', paths)
     ELSE printf('SELECT lf__path, %s FROM read_csv([%s], filename = ''lf__path'', hive_partitioning = false, columns = {%s},
                    auto_detect = false, header = true, delim = %s, new_line = %s, quote = %s, escape = %s, nullstr = %s,
-                   allow_quoted_nulls = false, max_line_size = 32000000, buffer_size = 32000000)',
+                   allow_quoted_nulls = false, parallel = false, max_line_size = 32000000, buffer_size = 32000000)',
       array_to_string([rebuild.from_text(rebuild.identifier(c.name), c) || ' AS ' || rebuild.identifier(c.name) FOR c IN csv_fields], ', '),
       paths,
       array_to_string([rebuild.literal(c.name) || ': ''VARCHAR''' FOR c IN csv_fields], ', '),

@@ -282,6 +282,13 @@ class RebuildScriptIT {
     }
 
     @Test
+    void readsALargeCsvFileWhoseTextLooksLikeRows() throws IOException {
+        ScriptedTable table = table(1);
+        IntStream.rangeClosed(1, 6).forEach(id -> table.unseen(u -> u.set(id, "note", "7,x\n".repeat(1_700_000 + id))));
+        assertRebuilds(table.snapshot());
+    }
+
+    @Test
     void aTruncateInOnePartitionNeedsNoPosition() throws IOException {
         assertRebuilds(from("other", table(1)).snapshot().write(7).truncate().write(1));
     }
