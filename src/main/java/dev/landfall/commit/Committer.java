@@ -138,7 +138,6 @@ public final class Committer {
         Stager stager = new Stager(target, options, destination.plan(table), batch, basis);
         try {
             StagedBatch staged = stager.stage(resources.helpers(), memory);
-
             tries.progressed();
             return staged;
         } catch (StoreException lost) {

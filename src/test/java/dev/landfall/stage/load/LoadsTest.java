@@ -265,6 +265,27 @@ class LoadsTest {
     }
 
     @Test
+    void twoTasksThatBothBeginTheFirstLoadShareIt() {
+        TestSink winner =
+                new TestSink(lake, SNAPSHOTS).put(TestSink.TOPIC, 1, SchemaAndValue.NULL, Data.fields("id", 1));
+        TestSink loser = new TestSink(
+                lake,
+                StoreCalls.around((name, key, call) -> {
+                    if (key.endsWith("/manifest")) {
+                        winner.flush();
+                    }
+                    return call.get();
+                }),
+                SNAPSHOTS);
+
+        loser.put(Data.fields("id", 2)).flush();
+
+        assertThat(loser.show(TestSink.TOPIC, "id")).containsExactly("1", "2");
+        assertThat(loser.dataFiles(TestSink.TOPIC).stream().map(Path::getParent).distinct())
+                .hasSize(1);
+    }
+
+    @Test
     void aLoadThatBeginsInTheMiddleOfASnapshotIsWarnedOf() {
         ScriptedTable table = new ScriptedTable(new TestSink(lake, SNAPSHOTS), 1, 2, 3);
 
