@@ -14,6 +14,9 @@ SET VARIABLE folder = rtrim(getvariable('folder'), '/');
 CREATE MACRO rebuild.identifier(word) AS '"' || replace(word, '"', '""') || '"';
 CREATE MACRO rebuild.literal(word) AS '''' || replace(word, '''', '''''') || '''';
 
+-- DuckDB takes a path as a pattern.
+CREATE MACRO rebuild.exactly(path) AS regexp_replace(path, '([\[*?])', '[\1]', 'g');
+
 -- A log position as text that sorts: an LSN or SCN, a binlog's file:position, or SQL Server's LSN. Anything else is null.
 CREATE MACRO rebuild.sortable(p) AS CASE
   WHEN p SIMILAR TO '\d+' THEN lpad(p, 20, '0')
@@ -30,19 +33,25 @@ CREATE MACRO rebuild.whole_micros(value) AS if(regexp_matches(value, '\.\d{6}0*[
 -- 1. Find the files. A data file counts once its .dfm is there. With layout=snapshots, only the newest load does.
 
 CREATE TABLE rebuild.listing AS
-SELECT *, regexp_extract(parse_filename(parse_dirpath(dfm)), '^snapshot=\d{8}T\d{6}Z$') AS load_folder
-FROM (SELECT file AS dfm, true AS is_change FROM glob(getvariable('folder') || '__ct/**/*.dfm')
-      UNION ALL SELECT file, false FROM glob(getvariable('folder') || '/**/*.dfm'));
+SELECT *, regexp_extract(parse_filename(parse_dirpath(dfm)), '^snapshot=\d{8}T\d{6}Z$') AS load_folder,
+       if(load_folder = '', parse_dirpath(dfm), parse_dirpath(parse_dirpath(dfm))) AS table_folder
+FROM (SELECT file AS dfm, true AS is_change FROM glob(rebuild.exactly(getvariable('folder')) || '__ct/**/*.dfm')
+      UNION ALL SELECT file, false FROM glob(rebuild.exactly(getvariable('folder')) || '/**/*.dfm'));
 
 SET VARIABLE rebuild_dfms = (
   SELECT CASE
     WHEN count(*) = 0
     THEN error(concat('There is no .dfm file in ', getvariable('folder'), '. Set the variable folder to a table''s folder.'))
-    WHEN bool_or(parse_filename(dfm) NOT SIMILAR TO '(LOAD[0-9A-F]{8}|\d{8}-\d{9})\.dfm')
-    THEN error('The folder has files of layout=partitioned, or is not one table''s. Name a table of landing or snapshots.')
+    WHEN bool_or(starts_with(parse_filename(dfm), '_'))
+    THEN error('The folder has files of layout=partitioned. Land the table with layout=landing or layout=snapshots.')
+    WHEN count(DISTINCT table_folder) > count(DISTINCT is_change) OR bool_or(
+           parse_filename(table_folder) IN ('.', '..')
+           OR parse_filename(table_folder) <> parse_filename(getvariable('folder')) || if(is_change, '__ct', '')
+           OR parse_filename(dfm) NOT SIMILAR TO if(is_change, '\d{8}-\d{9}\.dfm', 'LOAD[0-9A-F]{8}\.dfm'))
+    THEN error('The variable folder must end in a table''s own folder, such as sales.orders, with no __ct or snapshot=.')
     WHEN count(DISTINCT load_folder = '') > 1
     THEN error('The folder has files of both layout=landing and layout=snapshots. Move the older layout''s files away.')
-    ELSE list(dfm) FILTER (load_folder = (SELECT max(load_folder) FROM rebuild.listing)) END
+    ELSE list(rebuild.exactly(dfm)) FILTER (load_folder = (SELECT max(load_folder) FROM rebuild.listing)) END
   FROM rebuild.listing);
 
 CREATE TABLE rebuild.files AS
@@ -122,21 +131,33 @@ WHERE NOT EXISTS (FROM rebuild.newest) OR f.snapshot IN (SELECT snapshot FROM re
   SELECT path FROM rebuild.ranges LEFT JOIN rebuild.newest_ends USING (kafka_partition)
   WHERE is_change AND coalesce(last_offset > end_offset, true));
 
-CREATE TABLE rebuild.fields AS SELECT path, unnest(fields, recursive := true) FROM rebuild.used;
+CREATE MACRO rebuild.sql_type(field) AS CASE field.type
+  WHEN 'NUMERIC' THEN printf('DECIMAL(%d, %d)', field."precision", field.scale)
+  WHEN 'REAL4' THEN 'FLOAT' WHEN 'REAL8' THEN 'DOUBLE' WHEN 'BYTES' THEN 'BLOB' WHEN 'CLOB' THEN 'JSON' ELSE field.type END;
 
--- A file of nothing but truncates may have no key.
+CREATE TABLE rebuild.fields AS
+SELECT path, version, c.name, rebuild.sql_type(c) AS type, c.primaryKeyPos > 0 AS is_key FROM rebuild.used, unnest(fields) AS fields(c);
+
+-- A column whose type changed gets that of its highest version, or text if any file has text or a nested value.
+CREATE TABLE rebuild.retyped AS
+SELECT name, if(bool_or(type IN ('STRING', 'JSON')), 'STRING', arg_max(type, version)) AS new_type,
+       bool_or(is_key) AND bool_or(type NOT SIMILAR TO 'INT\d|DECIMAL.*') AS breaks_key
+FROM rebuild.fields GROUP BY name HAVING count(DISTINCT type) > 1;
+
+-- A truncate names no key, so a file of nothing but truncates, or an empty load, may have none.
 CREATE TABLE rebuild.keys AS SELECT DISTINCT key FROM rebuild.used WHERE key <> [] OR row_count > coalesce(operations."TRUNCATE", 0);
 
 CREATE TABLE rebuild.used_checked AS
 SELECT CASE
   WHEN format NOT IN ('delimited', 'parquet') THEN error(path || ' is ' || format || '. Land the table as CSV or Parquet.')
   WHEN options.recordDelimiter NOT IN (e'\n', e'\r\n') THEN error(path || ' has a csv.record.delimiter that DuckDB cannot read.')
-  WHEN NOT EXISTS (FROM rebuild.keys WHERE key <> []) THEN error('The table has no primary key. Name one in table.primary.key.')
-  WHEN (SELECT count(*) > 1 FROM rebuild.keys) THEN error('The table''s primary key has changed. Take a new snapshot.')
+  WHEN (SELECT count(*) > 1 FROM rebuild.keys) OR EXISTS (FROM rebuild.retyped WHERE breaks_key)
+  THEN error('The table''s primary key has changed, or its type has. Take a new snapshot.')
+  WHEN EXISTS (FROM rebuild.keys WHERE key = []) THEN error('The table has no primary key. Name one in table.primary.key.')
   WHEN EXISTS (FROM rebuild.fields WHERE starts_with(lower(name), 'lf__'))
   THEN error('Columns that begin with lf__ are the script''s own. Rename them before they land.')
   WHEN (SELECT count(DISTINCT name) > count(DISTINCT lower(name)) FROM rebuild.fields)
-  THEN error('Two columns differ only in case, which DuckDB cannot tell apart. Rename one before it lands.')
+  THEN error('Two columns differ only in case, which DuckDB cannot tell apart. If one was renamed, take a new snapshot.')
   WHEN is_change AND NOT list_has_all([c.name FOR c IN fields], ['header__change_seq', 'header__change_oper'])
   THEN error(path || ' lacks a header column. Put change_seq and change_oper in changes.header.columns.')
   WHEN unavailableColumns <> [] AND 'header__change_mask' NOT IN [c.name FOR c IN fields]
@@ -145,39 +166,49 @@ SELECT CASE
 FROM rebuild.used;
 
 
--- 3. Read the rows. CSV gets the types of its own .dfm, but a column that is text in any file stays text.
+-- 3. Read the rows. CSV gets the types of its own .dfm, unless a column is to be text.
 
-SET VARIABLE rebuild_texts = (SELECT coalesce(list(DISTINCT name), []) FROM rebuild.fields WHERE type = 'STRING');
-
-CREATE MACRO rebuild.from_text(value, field) AS CASE
-  WHEN list_contains(getvariable('rebuild_texts'), field.name) THEN value
+CREATE MACRO rebuild.from_text(value, field, texts) AS CASE
+  WHEN list_contains(texts, field.name) THEN value
   WHEN field.type = 'BYTES' THEN 'unhex(' || value || ')'
-  WHEN field.type = 'NUMERIC' THEN value || '::DECIMAL(' || field."precision" || ', ' || field.scale || ')'
   WHEN field.type IN ('TIME', 'DATETIME') THEN 'rebuild.whole_micros(' || value || ')::' || field.type
-  ELSE value || '::' || CASE field.type WHEN 'REAL4' THEN 'FLOAT' WHEN 'REAL8' THEN 'DOUBLE' WHEN 'CLOB' THEN 'JSON' ELSE field.type END
-  END;
+  ELSE value || '::' || rebuild.sql_type(field) END;
 
 -- DuckDB's parallel reader loses its place in text that has line breaks.
+CREATE MACRO rebuild.csv_query(paths, fields, options, texts) AS printf(
+  'SELECT lf__path, %s FROM read_csv([%s], filename = ''lf__path'', hive_partitioning = false, columns = {%s},
+     auto_detect = false, header = true, delim = %s, new_line = %s, quote = %s, escape = %s, nullstr = %s,
+     allow_quoted_nulls = false, parallel = false, max_line_size = 32000000, buffer_size = 32000000)',
+  array_to_string([rebuild.from_text(rebuild.identifier(c.name), c, texts) || ' AS ' || rebuild.identifier(c.name) FOR c IN fields], ', '),
+  paths,
+  array_to_string([rebuild.literal(c.name) || ': ''VARCHAR''' FOR c IN fields], ', '),
+  rebuild.literal(options.fieldDelimiter), if(options.recordDelimiter = e'\n', '''\n''', '''\r\n'''),
+  rebuild.literal(options.quoteChar), rebuild.literal(options.escapeChar), rebuild.literal(options.nullValue));
+
+-- A value is unfit if it does not come back from its column's new type. That matters only if the row still has it at the end.
+CREATE TABLE rebuild.conversions AS
+SELECT path, list(type ORDER BY name) AS old_types,
+       'REPLACE (' || string_agg(printf('%s AS %s', converted, quoted), ', ' ORDER BY name) || ')' AS replacements,
+       string_agg(printf('if(try_cast(%s AS %s) IS DISTINCT FROM %s, %s, NULL)', converted, type, quoted, rebuild.literal(name)),
+                  ', ' ORDER BY name) FILTER (new_type <> 'STRING') AS unfit
+FROM (SELECT *, rebuild.identifier(name) AS quoted, printf('try_cast(%s AS %s)', quoted, new_type) AS converted
+      FROM rebuild.fields JOIN rebuild.retyped USING (name) WHERE type <> new_type)
+GROUP BY path;
+
 SET VARIABLE rebuild_reading = (
-  SELECT string_agg(CASE WHEN format = 'parquet'
-    THEN printf('FROM read_parquet([%s], filename = ''lf__path'', hive_partitioning = false, union_by_name = true)', paths)
-    ELSE printf('SELECT lf__path, %s FROM read_csv([%s], filename = ''lf__path'', hive_partitioning = false, columns = {%s},
-                   auto_detect = false, header = true, delim = %s, new_line = %s, quote = %s, escape = %s, nullstr = %s,
-                   allow_quoted_nulls = false, parallel = false, max_line_size = 32000000, buffer_size = 32000000)',
-      array_to_string([rebuild.from_text(rebuild.identifier(c.name), c) || ' AS ' || rebuild.identifier(c.name) FOR c IN csv_fields], ', '),
-      paths,
-      array_to_string([rebuild.literal(c.name) || ': ''VARCHAR''' FOR c IN csv_fields], ', '),
-      rebuild.literal(options.fieldDelimiter), if(options.recordDelimiter = e'\n', '''\n''', '''\r\n'''),
-      rebuild.literal(options.quoteChar), rebuild.literal(options.escapeChar), rebuild.literal(options.nullValue))
-    END, ' UNION ALL BY NAME ')
-  FROM (SELECT format, options, if(format = 'parquet', NULL, fields) AS csv_fields, string_agg(rebuild.literal(path), ', ') AS paths
-        FROM rebuild.used GROUP BY ALL));
+  SELECT string_agg(concat('SELECT * ', replacements, ', [', unfit, ']::VARCHAR[] AS lf__unfit FROM (', if(format = 'parquet',
+           printf('FROM read_parquet([%s], filename = ''lf__path'', hive_partitioning = false, union_by_name = true)', paths),
+           rebuild.csv_query(paths, csv_fields, options, texts)), ')'), ' UNION ALL BY NAME ')
+  FROM (SELECT format, options, old_types, replacements, unfit, if(format = 'parquet', NULL, fields) AS csv_fields,
+               string_agg(rebuild.literal(rebuild.exactly(path)), ', ') AS paths
+        FROM rebuild.used LEFT JOIN rebuild.conversions USING (path) GROUP BY ALL),
+       (SELECT list(name) AS texts FROM rebuild.retyped WHERE new_type = 'STRING'));
 
 SET VARIABLE rebuild_key = (
   SELECT array_to_string([rebuild.identifier(c) || '::VARCHAR' FOR c IN key], ', ') FROM rebuild.keys);
 
 CREATE TABLE rebuild.landed AS
-FROM query('SELECT *, row_number() OVER () AS lf__id, [' || getvariable('rebuild_key') || '] AS lf__key FROM (' || getvariable('rebuild_reading') || '
+FROM query('SELECT *, row_number() OVER () AS lf__id, [' || coalesce(getvariable('rebuild_key'), '') || ']::VARCHAR[] AS lf__key FROM (' || getvariable('rebuild_reading') || '
   UNION ALL BY NAME SELECT NULL::VARCHAR AS header__change_seq, NULL::VARCHAR AS header__change_oper, NULL::BLOB AS header__change_mask,
                            NULL::VARCHAR AS header__stream_position, NULL::TIMESTAMP AS header__timestamp WHERE false)');
 
@@ -241,10 +272,15 @@ SELECT CASE
   WHEN is_merged AND EXISTS (FROM rebuild.events WHERE op = 'T')
   THEN error('A source of this merged table was truncated. Land each source as a table of its own.')
   WHEN is_reload AND NOT EXISTS (FROM rebuild.used WHERE lastSnapshotRow) AND NOT EXISTS (FROM rebuild.since_snapshot WHERE is_change)
-       AND getvariable('unfinished_load') IS DISTINCT FROM true
-  THEN error('The newest snapshot has not ended. Wait for it, or take it as it is with SET VARIABLE unfinished_load = true.')
+       AND must_be_whole
+  THEN error('The newest snapshot has not ended. Wait for it, or take it as it is with SET VARIABLE partial_table = true.')
+  WHEN NOT EXISTS (FROM rebuild.snapshots) AND NOT EXISTS (FROM rebuild.events WHERE op = 'T') AND must_be_whole
+       AND EXISTS (SELECT topic FROM rebuild.ranges GROUP BY topic, kafka_partition HAVING min(first_offset[2]) > 0)
+  THEN error('There are no load files, though the topic had records before the changes. Put the files back, or if the table '
+             || 'never had any, SET VARIABLE partial_table = true.')
   END AS passed
-FROM (SELECT is_merged, has_load_folders OR EXISTS (FROM rebuild.newest) AS is_one_snapshot,
+FROM (SELECT is_merged, getvariable('partial_table') IS DISTINCT FROM true AS must_be_whole,
+             has_load_folders OR EXISTS (FROM rebuild.newest) AS is_one_snapshot,
              if(has_load_folders, EXISTS (FROM rebuild.files WHERE NOT is_change AND NOT starts_with(previous, load_folder)),
                 EXISTS (FROM rebuild.newest) AND (SELECT count(*) > 1 FROM rebuild.snapshots)) AS is_reload
       FROM rebuild.landing);
@@ -254,7 +290,7 @@ CREATE VIEW rebuild.ordered AS
 SELECT *, if((SELECT count(DISTINCT kafka_partition) > 1 FROM rebuild.since_snapshot), log_position, seq) AS place
 FROM rebuild.since_snapshot;
 
-CREATE TABLE rebuild.kept AS
+CREATE VIEW rebuild.since_truncate AS
 SELECT e.* FROM rebuild.ordered e
 LEFT JOIN (FROM rebuild.ordered WHERE op = 'T' ORDER BY place DESC NULLS FIRST LIMIT 1) t ON true
 WHERE CASE
@@ -265,8 +301,21 @@ WHERE CASE
   WHEN e.place < t.place AND (e.place = e.seq OR e.commit_time <= t.commit_time + INTERVAL 1 MINUTE) THEN false
   ELSE error('No log position orders ' || e.path || ' against a truncate. Take a new snapshot, or use one Kafka partition.') END;
 
+-- A key moves to another partition when the topic gains some, or when the key's type changes. The log then orders its changes.
+CREATE TABLE rebuild.kept AS
+WITH moved AS (
+  SELECT row_key, bool_and(log_position IS NOT NULL) AS has_positions,
+         count(DISTINCT (commit_time, kafka_partition)) = count(DISTINCT commit_time) AS has_times
+  FROM rebuild.since_truncate WHERE is_change GROUP BY row_key HAVING count(DISTINCT kafka_partition) > 1)
+SELECT e.*, CASE
+  WHEN moved.row_key IS NULL OR NOT is_change THEN seq
+  WHEN has_positions THEN log_position || seq
+  WHEN has_times THEN seq
+  ELSE error('A key has changes in two Kafka partitions, and nothing orders them. Take a new snapshot.') END AS turn
+FROM rebuild.since_truncate e LEFT JOIN moved USING (row_key);
+
 CREATE TABLE rebuild.last_events AS
-FROM (SELECT DISTINCT ON (row_key) * FROM rebuild.kept ORDER BY row_key, seq DESC) WHERE op <> 'D';
+FROM (SELECT DISTINCT ON (row_key) * FROM rebuild.kept ORDER BY row_key, turn DESC) WHERE op <> 'D';
 
 
 -- 5. Choose the columns. A partition may lag behind a DDL, so a column goes only if one partition shows it dropped: that
@@ -301,10 +350,10 @@ WITH RECURSIVE wanted AS (
   SELECT row_id, row_key, name FROM rebuild.last_events, unnest(unavailable) AS unavailable(name)
   WHERE name IN (SELECT name FROM rebuild.table_columns)
 ), lives AS (
-  SELECT *, {row_key: row_key, n: count(*) FILTER (op = 'I') OVER (PARTITION BY row_key ORDER BY seq)} AS life
+  SELECT *, {row_key: row_key, n: count(*) FILTER (op = 'I') OVER (PARTITION BY row_key ORDER BY turn)} AS life
   FROM rebuild.kept WHERE EXISTS (FROM wanted)
 ), moves AS (
-  SELECT i.life AS new_life, arg_min(d.life, d.seq) AS old_life
+  SELECT i.life AS new_life, arg_min(d.life, d.turn) AS old_life
   FROM lives i JOIN lives d USING (log_position) WHERE i.op = 'I' AND i.unavailable <> [] AND d.op = 'D'
   GROUP BY i.life HAVING count(DISTINCT d.row_key) = 1
 ), history(row_id, life, passed) AS (
@@ -313,24 +362,29 @@ WITH RECURSIVE wanted AS (
   SELECT row_id, old_life, list_append(passed, old_life) FROM history JOIN moves ON life = new_life WHERE NOT list_contains(passed, old_life)
 )
 SELECT w.row_id, name, coalesce(
-         arg_max(e.row_id, (-len(passed), e.seq)) FILTER (e.op <> 'D' AND NOT list_contains(e.unavailable, name)),
+         arg_max(e.row_id, (-len(passed), e.turn)) FILTER (e.op <> 'D' AND NOT list_contains(e.unavailable, name)),
          error('A row has no earlier value for its unavailable ' || name || '. Take a new snapshot.')) AS source_id
 FROM wanted w JOIN history USING (row_id) JOIN lives e USING (life) GROUP BY w.row_id, name;
 
+CREATE TABLE rebuild.values_checked AS
+SELECT error('A value of ' || name || ' does not fit the column''s new type. Take a new snapshot.') AS passed
+FROM (SELECT lf__id, unnest(lf__unfit) AS name FROM rebuild.landed) SEMI JOIN rebuild.table_columns USING (name)
+WHERE lf__id IN (SELECT row_id FROM rebuild.last_events) OR (lf__id, name) IN (SELECT source_id, name FROM rebuild.sources);
+
 SET VARIABLE rebuild_result = (
   SELECT 'SELECT ' || string_agg(if(name IN (SELECT name FROM rebuild.sources), printf(
-           '(SELECT s.%s FROM rebuild.landed s WHERE s.lf__id = coalesce(
-               (SELECT source_id FROM rebuild.sources WHERE row_id = l.lf__id AND name = %s), l.lf__id))', quoted, rebuild.literal(name)),
-           quoted) || ' AS ' || quoted, ', ' ORDER BY ordinal, name)
-      || ' FROM rebuild.landed l WHERE l.lf__id IN (SELECT row_id FROM rebuild.last_events)'
+           '(SELECT lf__old.%s FROM rebuild.landed lf__old WHERE lf__old.lf__id = coalesce(
+               (SELECT source_id FROM rebuild.sources WHERE row_id = lf__new.lf__id AND name = %s), lf__new.lf__id))',
+           quoted, rebuild.literal(name)), quoted) || ' AS ' || quoted, ', ' ORDER BY ordinal, name)
+      || ' FROM rebuild.landed lf__new WHERE lf__id IN (SELECT row_id FROM rebuild.last_events)'
   FROM rebuild.table_columns);
 
 -- DuckDB's shell goes on after an error. A check that failed has made no table, and so this fails too.
 CREATE TABLE current_rows AS FROM query(getvariable('rebuild_result'))
-WHERE EXISTS (FROM rebuild.files_checked UNION FROM rebuild.used_checked UNION FROM rebuild.counts_checked UNION FROM rebuild.snapshot_checked);
+WHERE EXISTS (FROM rebuild.files_checked UNION FROM rebuild.used_checked UNION FROM rebuild.counts_checked
+              UNION FROM rebuild.snapshot_checked UNION FROM rebuild.values_checked);
 
 RESET VARIABLE rebuild_dfms;
-RESET VARIABLE rebuild_texts;
 RESET VARIABLE rebuild_reading;
 RESET VARIABLE rebuild_key;
 RESET VARIABLE rebuild_result;

@@ -13,7 +13,9 @@ import dev.landfall.sink.ScriptedTable;
 import dev.landfall.sink.TestSink;
 import dev.landfall.testing.DuckDb;
 import dev.landfall.testing.ManualPage;
+import dev.landfall.testing.Sandbox;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -23,6 +25,7 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -271,12 +274,15 @@ class RebuildScriptIT {
             })
     void readsAnyTextUnderAnyName(String setting) throws IOException {
         ScriptedTable table = table(1, setting);
-        Stream.of("it's \"odd\", %s", "rowid", "filename", "snapshot", "name", "header__own")
+        Stream.of("it's \"odd\", %s", "rowid", "filename", "snapshot", "name", "header__own", "l", "rebuild", "row_id")
                 .forEach(table::addColumn);
         table.snapshot().write(7);
         List<String> texts = List.of("", "NULL", "a\r\nb\nc\\", "\"'|~,\\\"", " 日本語 😀 ", "x".repeat(3_000_000));
         for (int i = 0; i < texts.size(); i++) {
             table.set(i + 1, "note", texts.get(i));
+        }
+        if (!setting.startsWith("changes.header")) {
+            table.touch(4);
         }
         assertRebuilds(table);
     }
@@ -361,8 +367,8 @@ class RebuildScriptIT {
     void anUnfinishedReloadStopsItUnlessItIsAskedFor(String layout) throws IOException {
         ScriptedTable table = table(1, layout).snapshot().write(1).snapshot(0, 2);
         assertStops(table, "The newest snapshot has not ended");
-        String asked = "SET VARIABLE unfinished_load = true;" + RebuildScript.of(lake.resolve(LOAD))
-                + "RESET VARIABLE unfinished_load";
+        String asked = "SET VARIABLE partial_table = true;" + RebuildScript.of(lake.resolve(LOAD))
+                + "RESET VARIABLE partial_table";
         assertThat(RebuildScript.run(Reader.DUCKDB_2_0, asked)).hasSize(1 + 2);
         assertRebuilds(table.snapshot(2, 6));
     }
@@ -485,13 +491,113 @@ class RebuildScriptIT {
         ScriptedTable table = table(1);
         Schema nanos =
                 SchemaBuilder.int64().name("io.debezium.time.NanoTimestamp").build();
-        table.sink.putKeyed(
-                Data.fields("id", 1),
-                Data.fields(
-                        "after", Data.fields("id", 1, "at", new SchemaAndValue(nanos, 1_000_000_001L)),
-                        "source", Data.fields("connector", "mysql", "db", "sales", "table", "orders"),
-                        "op", "c"));
+        upsert(table, 1, new SchemaAndValue(nanos, 1_000_000_001L));
         assertStops(table, "nanoseconds");
+    }
+
+    /** An update of a table with one more column, {@code v}. Key and value bring their own types. */
+    private static void upsert(ScriptedTable table, Object id, Object value) {
+        table.sink.putKeyed(
+                Data.fields("id", id),
+                Data.fields(
+                        "after", Data.fields("id", id, "v", value),
+                        "source", Data.fields("connector", "mysql", "db", "sales", "table", "orders"),
+                        "op", "u"));
+    }
+
+    private static SchemaAndValue decimal(String digits) {
+        BigDecimal value = new BigDecimal(digits);
+        return new SchemaAndValue(Decimal.builder(value.scale()).optional().build(), value);
+    }
+
+    static Stream<Arguments> changesOfType() {
+        return Stream.of("format=csv", "format=parquet")
+                .flatMap(format -> Stream.of(
+                        Arguments.of(format, decimal("1.25"), decimal("1.234567"), "1.250000", "1.234567"),
+                        Arguments.of(format, 1.5f, decimal("1234567.89"), "1.50", "1234567.89"),
+                        Arguments.of(format, 2f, 16_777_217L, "2", "16777217"),
+                        Arguments.of(format, 7, "007", "7", "007"),
+                        Arguments.of(format, "007", 7, "007", "7")));
+    }
+
+    @ParameterizedTest
+    @MethodSource("changesOfType")
+    void aChangeOfTypeKeepsBothValues(String format, Object older, Object newer, String first, String second)
+            throws IOException {
+        ScriptedTable table = table(1, format);
+        upsert(table, 1, older);
+        upsert(table, 2L, newer);
+        table.flush();
+        for (Reader reader : READERS) {
+            assertThat(rebuilt(reader)).containsExactly(List.of("id", "v"), List.of("1", first), List.of("2", second));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"format=csv", "format=parquet"})
+    void aValueThatItsNewTypeWouldRoundStopsItUntilItsRowChanges(String format) throws IOException {
+        ScriptedTable table = table(1, format);
+        upsert(table, 1, 1.5);
+        upsert(table, 2, 3L);
+        assertStops(table, "A value of v does not fit");
+        upsert(table, 1, 2L);
+        table.flush();
+        assertThat(rebuilt(Reader.DUCKDB_2_0))
+                .containsExactly(List.of("id", "v"), List.of("1", "2"), List.of("2", "3"));
+    }
+
+    @Test
+    void aParquetColumnThatWidensTwiceKeepsItsIntegers() throws IOException {
+        ScriptedTable table = table(1, "format=parquet");
+        upsert(table, 1, Long.MAX_VALUE);
+        upsert(table, 2, 1.5);
+        upsert(table, 3, "x");
+        table.flush();
+        assertThat(rebuilt(Reader.DUCKDB_2_0).stream().map(row -> row.get(1)))
+                .containsExactly("v", "9223372036854775807", "1.5", "x");
+    }
+
+    @Test
+    void aKeyThatBecomesTextStopsIt() {
+        ScriptedTable table = table(1);
+        upsert(table, decimal("1.00"), "a");
+        upsert(table, "1", "b");
+        assertStops(table, "or its type has");
+    }
+
+    @Test
+    void aKeyThatMovesToAnotherPartitionKeepsItsOrder() throws IOException {
+        ScriptedTable table = table(3).snapshot();
+        table.millisPerChange = 0;
+        table.write(2, 5).partitions = 2;
+        assertRebuilds(table.write(2).touch(5));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"layout=landing", "layout=snapshots"})
+    void aTableThatWasOnlyEverTruncatedIsEmpty(String layout) throws IOException {
+        assertRebuilds(table(1, layout).truncate());
+    }
+
+    @Test
+    void loadFilesThatWereAllMovedAwayStopIt() {
+        ScriptedTable table = table(3).snapshot().write(1).flush();
+        Sandbox.deleteTree(lake.resolve(LOAD));
+        assertStops(table, "There are no load files");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", LOAD + "/.", CHANGES, LOAD + "/snapshot=20250121T083115Z"})
+    void aFolderThatIsNotATablesOwnStopsIt(String folder) {
+        table(1, "layout=snapshots").snapshot().write(1).flush();
+        assertThatThrownBy(() -> RebuildScript.run(Reader.DUCKDB_2_0, RebuildScript.of(lake.resolve(folder))))
+                .hasMessageContaining("Invalid Input Error: The variable folder must end in");
+    }
+
+    @Test
+    void aFolderWhoseNameLooksLikeAPatternIsReadAsItIs() throws IOException {
+        lake = lake.resolve("it's [1]*?");
+        assertRebuilds(table(1).snapshot().write(1));
     }
 
     /** DuckDB's shell runs each statement by itself, and goes on after one that fails. */

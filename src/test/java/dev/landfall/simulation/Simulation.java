@@ -174,16 +174,20 @@ final class Simulation {
             takeNextName();
         }
         if (luck.strikes(Luck.Fault.ALTER_OFFSETS)) {
-            // The group is empty, but every old task runs on.
-            Arrays.fill(owners, null);
-            eraStarts[partition] = luck.oneOf(0, luck.random.nextInt(LENGTH));
-            committed[partition] = eraStarts[partition];
-            eras[partition]++;
-            ConnectorState.raise(
-                    RetryingStore.of(store.objects, task, 0),
-                    config.connector(),
-                    Map.of(SimulatedTopic.NAME, List.of(partition)));
+            alterOffsets(partition, luck.oneOf(0, luck.random.nextInt(LENGTH)), task);
         }
+    }
+
+    /** The group is empty, but every old task runs on. */
+    private void alterOffsets(int partition, int offset, Task task) {
+        Arrays.fill(owners, null);
+        eraStarts[partition] = offset;
+        committed[partition] = offset;
+        eras[partition]++;
+        ConnectorState.raise(
+                RetryingStore.of(store.objects, task, 0),
+                config.connector(),
+                Map.of(SimulatedTopic.NAME, List.of(partition)));
     }
 
     private void takeNextName() {
@@ -278,6 +282,10 @@ final class Simulation {
                     luck.note("stopped by a foreign file");
                 } else if (message.contains("altered")) {
                     luck.note("stopped by altered offsets");
+                } else if (message.contains("in the middle of the snapshot")) {
+                    luck.note("stopped by a rewind into a snapshot");
+                    int partition = message.contains("of table a.") ? 0 : 1;
+                    alterOffsets(partition, Math.min(LENGTH, eraStarts[partition] + 1), this);
                 } else if (message.contains("chose different tables")) {
                     luck.note("stopped by a contested tombstone");
                 } else {

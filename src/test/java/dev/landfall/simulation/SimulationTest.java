@@ -43,6 +43,7 @@ class SimulationTest {
                             "late start",
                             "truncate",
                             "a snapshot started again",
+                            "stopped by a rewind into a snapshot",
                             "stopped by a foreign file",
                             "stopped by altered offsets");
         }

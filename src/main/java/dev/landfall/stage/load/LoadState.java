@@ -11,11 +11,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source null if the table has no load yet
  * @param snapshot the log position of the load's snapshot or truncate; empty if there is none
+ * @param firstRowMarked whether the load began with a row that was marked as its snapshot's first
  * @param sequenceMillis the time in the last change's sequence number
  * @param sequenceOffset the offset in it
  */
 public record LoadState(
-        @Nullable LoadSource source, Phase phase, String snapshot, long sequenceMillis, long sequenceOffset) {
+        @Nullable LoadSource source,
+        Phase phase,
+        String snapshot,
+        boolean firstRowMarked,
+        long sequenceMillis,
+        long sequenceOffset) {
     /** The names are part of the stored format. */
     public enum Phase {
         NO_LOAD,
@@ -30,7 +36,7 @@ public record LoadState(
         CHANGING
     }
 
-    public static final LoadState NO_LOAD = new LoadState(null, Phase.NO_LOAD, "", -1, -1);
+    public static final LoadState NO_LOAD = new LoadState(null, Phase.NO_LOAD, "", false, -1, -1);
 
     /** @throws IllegalArgumentException if it is damaged */
     public static LoadState fromJson(JsonNode json) {
@@ -38,6 +44,7 @@ public record LoadState(
                 LoadSource.fromJson(json.required("source")),
                 Phase.valueOf(json.required("phase").asText()),
                 json.required("snapshot").asText(),
+                json.required("firstRowMarked").asBoolean(),
                 JsonTrees.number(json, "sequenceMillis"),
                 JsonTrees.number(json, "sequenceOffset"));
     }
@@ -46,6 +53,7 @@ public record LoadState(
         Objects.requireNonNull(source).writeTo(json.withObjectProperty("source"));
         json.put("phase", phase.name())
                 .put("snapshot", snapshot)
+                .put("firstRowMarked", firstRowMarked)
                 .put("sequenceMillis", sequenceMillis)
                 .put("sequenceOffset", sequenceOffset);
     }

@@ -1,5 +1,6 @@
 package dev.landfall.stage.load;
 
+import dev.landfall.base.DeliveryException;
 import dev.landfall.row.Change;
 import dev.landfall.row.RowShape;
 import dev.landfall.spool.SpooledRow;
@@ -18,6 +19,7 @@ public final class LoadTracker {
     private @Nullable LoadSource source;
     private Phase phase;
     private String snapshot;
+    private boolean firstRowMarked;
     private long sequenceMillis;
     private long sequenceOffset;
     private int load;
@@ -34,6 +36,7 @@ public final class LoadTracker {
         source = stored.source();
         phase = stored.phase();
         snapshot = stored.snapshot();
+        firstRowMarked = stored.firstRowMarked();
         sequenceMillis = stored.sequenceMillis();
         sequenceOffset = stored.sequenceOffset();
     }
@@ -43,13 +46,14 @@ public final class LoadTracker {
      *
      * @param changeMillis the latest commit time of its partition's changes so far
      * @param firstBatch whether nothing of its partition has landed in the table, in its generation
-     * @throws DeliveryException if the row is from a second source
+     * @throws DeliveryException if the row is from a second source, or would replace a load with a part of itself
      */
     public void advance(SpooledRow row, long changeMillis, boolean firstBatch) {
         endsLoadFiles = false;
         if (!row.isFirstOfRecord()) {
             return;
         }
+        boolean rewound = firstBatch && checkedSlot < 0;
         checkSource(row, firstBatch);
         Change change = row.change();
         if (change == null) {
@@ -58,7 +62,7 @@ public final class LoadTracker {
                 phase = Phase.PLAIN;
             }
         } else if (row.shape().role() == RowShape.Role.SNAPSHOT) {
-            takeSnapshotRow(change);
+            takeSnapshotRow(change, rewound);
         } else {
             takeChange(change);
             raiseSequence(changeMillis, row.offset());
@@ -79,13 +83,24 @@ public final class LoadTracker {
         source = source == null ? next : source.joinedBy(next, firstBatch, table);
     }
 
-    /** A row after the one marked as the last begins no load by that alone: a producer's retry can repeat a snapshot's end. */
-    private void takeSnapshotRow(Change change) {
-        boolean begins = (phase != Phase.LOADING && phase != Phase.LOADED)
-                || change.snapshotMark() == Change.SnapshotMark.FIRST
-                || !change.position().equals(snapshot);
+    /**
+     * A row after the one marked as the last begins no load by that alone: a producer's retry can repeat a snapshot's end.
+     *
+     * @param rewound whether it is the first row since the connector's offsets were set
+     */
+    private void takeSnapshotRow(Change change, boolean rewound) {
+        boolean first = change.snapshotMark() == Change.SnapshotMark.FIRST;
+        boolean sameSnapshot = !first && change.position().equals(snapshot);
+        boolean begins = !sameSnapshot || (phase != Phase.LOADING && phase != Phase.LOADED);
         if (begins) {
+            if (rewound && sameSnapshot && firstRowMarked) {
+                throw new DeliveryException(
+                        "The connector's offsets are in the middle of the snapshot of table " + table
+                                + ". With layout=snapshots, the rest of that snapshot would become a new load that lacks rows. Nothing is"
+                                + " lost. Set the offset to the snapshot's first row, or to a record after its last.");
+            }
             beginLoad(change.position());
+            firstRowMarked = first;
         }
         if (change.snapshotMark() == Change.SnapshotMark.LAST) {
             phase = begins ? Phase.LOADED_ONE_ROW : Phase.LOADED;
@@ -107,6 +122,7 @@ public final class LoadTracker {
     private void beginLoad(String position) {
         load++;
         snapshot = position;
+        firstRowMarked = false;
     }
 
     /** Offsets fall when they are reset. The time then rises instead. */
@@ -141,6 +157,6 @@ public final class LoadTracker {
     }
 
     public LoadState state() {
-        return new LoadState(source, phase, snapshot, sequenceMillis, sequenceOffset);
+        return new LoadState(source, phase, snapshot, firstRowMarked, sequenceMillis, sequenceOffset);
     }
 }

@@ -3,6 +3,7 @@ package dev.landfall.stage.load;
 import static dev.landfall.sink.ScriptedTable.CHANGES;
 import static dev.landfall.sink.ScriptedTable.LOAD;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -242,6 +243,26 @@ class LoadsTest {
                         "20250121082015000000000000000000003 U",
                         "20250121082015010000000000000000000 I",
                         "20250121082015010000000000000000002 I");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aRewindIntoTheSnapshotIsRefusedAndOneToItsStartLandsItAgain(int offset) {
+        TestSink first = new TestSink(lake, SNAPSHOTS);
+        new ScriptedTable(first, 1, 2, 3).snapshot().write(1).flush();
+
+        new LandfallSinkConnector().alterOffsets(first.settings, Map.of());
+        ScriptedTable rest = new ScriptedTable(new TestSink(lake, SNAPSHOTS).seek(offset), 1, 2, 3);
+        assertThatThrownBy(rest.snapshot(offset, 3).write(1)::flush)
+                .hasMessageContainingAll("in the middle of the snapshot of table sales.orders", "first row");
+        assertThat(loads(first)).containsExactly("1 2 3 . U1");
+
+        new LandfallSinkConnector().alterOffsets(first.settings, Map.of());
+        new ScriptedTable(new TestSink(lake, SNAPSHOTS), 1, 2, 3)
+                .snapshot()
+                .write(1)
+                .flush();
+        assertThat(loads(first)).containsExactly("1 2 3 . U1", "1 2 3 . U1");
     }
 
     @Test
