@@ -136,11 +136,16 @@ CREATE MACRO rebuild.sql_type(field) AS CASE field.type
   WHEN 'REAL4' THEN 'FLOAT' WHEN 'REAL8' THEN 'DOUBLE' WHEN 'BYTES' THEN 'BLOB' WHEN 'CLOB' THEN 'JSON' ELSE field.type END;
 
 CREATE TABLE rebuild.fields AS
-SELECT path, version, c.name, rebuild.sql_type(c) AS type, c.primaryKeyPos > 0 AS is_key FROM rebuild.used, unnest(fields) AS fields(c);
+SELECT path, version, {is_change: is_change, last_time: last_time, version: version} AS recency,
+       c.name, rebuild.sql_type(c) AS type, c.primaryKeyPos > 0 AS is_key
+FROM rebuild.used, unnest(fields) AS fields(c);
 
--- A column whose type changed gets that of its highest version, or text if any file has text or a nested value.
+-- A column whose type changed gets that of its newest row. But text holds anything, and an inferred column that has widened
+-- to a double stays one, though a lagging partition's older row widened it.
 CREATE TABLE rebuild.retyped AS
-SELECT name, if(bool_or(type IN ('STRING', 'JSON')), 'STRING', arg_max(type, version)) AS new_type,
+SELECT name, CASE WHEN bool_or(type IN ('STRING', 'JSON')) THEN 'STRING'
+                  WHEN arg_max(type, version) = 'DOUBLE' THEN 'DOUBLE'
+                  ELSE arg_max(type, recency) END AS new_type,
        bool_or(is_key) AND bool_or(type NOT SIMILAR TO 'INT\d|DECIMAL.*') AS breaks_key
 FROM rebuild.fields GROUP BY name HAVING count(DISTINCT type) > 1;
 

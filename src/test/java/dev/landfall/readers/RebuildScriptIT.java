@@ -497,11 +497,17 @@ class RebuildScriptIT {
 
     /** An update of a table with one more column, {@code v}. Key and value bring their own types. */
     private static void upsert(ScriptedTable table, Object id, Object value) {
-        table.sink.putKeyed(
+        upsert(table, 0, table.millis++, id, value);
+    }
+
+    private static void upsert(ScriptedTable table, int partition, long millis, Object id, Object value) {
+        table.sink.put(
+                table.topic,
+                partition,
                 Data.fields("id", id),
                 Data.fields(
                         "after", Data.fields("id", id, "v", value),
-                        "source", Data.fields("connector", "mysql", "db", "sales", "table", "orders"),
+                        "source", Data.fields("connector", "mysql", "db", "sales", "table", "orders", "ts_ms", millis),
                         "op", "u"));
     }
 
@@ -555,6 +561,16 @@ class RebuildScriptIT {
         table.flush();
         assertThat(rebuilt(Reader.DUCKDB_2_0).stream().map(row -> row.get(1)))
                 .containsExactly("v", "9223372036854775807", "1.5", "x");
+    }
+
+    @Test
+    void anOlderTypeThatLandsLastDoesNotWin() throws IOException {
+        ScriptedTable table = table(2);
+        upsert(table, 0, 2000, 2, decimal("1.234567"));
+        upsert(table.flush(), 1, 1000, 1, decimal("1.25"));
+        table.flush();
+        assertThat(rebuilt(Reader.DUCKDB_2_0).stream().map(row -> row.get(1)))
+                .containsExactly("v", "1.250000", "1.234567");
     }
 
     @Test
