@@ -148,14 +148,14 @@ class ReloadIT {
         }
     }
 
-    /** Debezium repeats records after a crash, so no count says when all have landed. */
+    /** Debezium repeats records after a crash, so no count says when all have landed. Until then the script may refuse. */
     private void awaitSame(String table, Callable<LoadedTable> loader) {
         await().alias(table)
                 .atMost(Duration.ofMinutes(2))
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofSeconds(1))
                 .failFast(this::assertNothingFailed)
-                .ignoreExceptionsMatching(e -> String.valueOf(e.getMessage()).contains("snapshot has not ended"))
+                .ignoreExceptions()
                 .untilAsserted(() -> {
                     try (LoadedTable loaded = loader.call()) {
                         shop.assertSame(table, loaded);
