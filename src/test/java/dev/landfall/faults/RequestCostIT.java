@@ -42,7 +42,7 @@ class RequestCostIT {
                     .awaitCommitted();
             assertThat(kinds())
                     .as("a table's first batch")
-                    .containsSubsequence("PUT manifest", "LIST table", "PUT ledger");
+                    .containsSubsequence("LIST table", "PUT manifest", "PUT ledger");
             patiently().until(() -> kinds().containsAll(List.of("LIST staging", "LIST uploads")));
 
             assertThat(cost(job, () -> events.send(1))).isEqualTo(ONE_FILE);
