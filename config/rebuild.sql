@@ -295,7 +295,7 @@ CREATE VIEW rebuild.ordered AS
 SELECT *, if((SELECT count(DISTINCT kafka_partition) > 1 FROM rebuild.since_snapshot), log_position, seq) AS place
 FROM rebuild.since_snapshot;
 
-CREATE VIEW rebuild.since_truncate AS
+CREATE TABLE rebuild.since_truncate AS
 SELECT e.* FROM rebuild.ordered e
 LEFT JOIN (FROM rebuild.ordered WHERE op = 'T' ORDER BY place DESC NULLS FIRST LIMIT 1) t ON true
 WHERE CASE

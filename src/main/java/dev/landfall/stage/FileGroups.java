@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileGroups {
     /** What one source table sends to one partition of the table, or what all do if {@code origin} is null. */
-    private record ChangeStream(String loadFolder, @Nullable Origin origin) {}
+    private record ChangeStream(String dataFolder, @Nullable Origin origin) {}
 
     /** What the rows of a group have in common. */
     private record GroupKey(
@@ -38,7 +38,7 @@ final class FileGroups {
     private final FileSchemas schemas;
     private final @Nullable LoadTracker loads;
     private final List<String> folderOfSlot;
-    private final List<String> loadFolderOfSlot;
+    private final List<String> dataFolderOfSlot;
     private final List<FileGroup> groups = new ArrayList<>();
     private final Map<GroupKey, List<FileGroup>> groupsOfKey = new HashMap<>();
     /** For each stream, by lane: the latest group that one of its rows joined. */
@@ -60,7 +60,7 @@ final class FileGroups {
         folderOfSlot = batch.slots().stream()
                 .map(slot -> plan.folder(slot.shape().role(), slot.partition()))
                 .toList();
-        loadFolderOfSlot = batch.slots().stream()
+        dataFolderOfSlot = batch.slots().stream()
                 .map(slot -> slot.shape().role() == RowShape.Role.PLAIN
                         ? ""
                         : plan.folder(RowShape.Role.SNAPSHOT, slot.partition()))
@@ -121,7 +121,7 @@ final class FileGroups {
         FileGroup last = groups.isEmpty() ? null : groups.get(groups.size() - 1);
         if (last == null || last.load() != tracker.load()) {
             TableSchema schema = schemas.withEarlierKey(cause.shape(), schemaOf(cause, last, null));
-            GroupKey key = new GroupKey(loadFolderOfSlot.get(cause.slot()), schema, tracker.snapshot(), tracker.load());
+            GroupKey key = new GroupKey(dataFolderOfSlot.get(cause.slot()), schema, tracker.snapshot(), tracker.load());
             latestGroups(cause, null)[0] = add(key, RowShape.Role.SNAPSHOT, cause);
         }
     }
@@ -179,7 +179,7 @@ final class FileGroups {
 
     private @Nullable FileGroup[] latestGroups(SpooledRow row, @Nullable Origin origin) {
         return latestGroups.computeIfAbsent(
-                new ChangeStream(loadFolderOfSlot.get(row.slot()), origin), unused -> new FileGroup[lastGroup.length]);
+                new ChangeStream(dataFolderOfSlot.get(row.slot()), origin), unused -> new FileGroup[lastGroup.length]);
     }
 
     private TableSchema schemaOf(SpooledRow row, @Nullable FileGroup ofStream, @Nullable FileGroup ofLane) {

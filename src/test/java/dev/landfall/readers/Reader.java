@@ -78,9 +78,7 @@ public enum Reader {
 
     /** Runs a script in a process of its own. Its last statement must be a query. */
     public List<String> runOnce(String script) throws IOException {
-        Files.createDirectories(FOLDER);
-        try (ReaderProcess process =
-                new ReaderProcess(command(), FOLDER, Sandbox.newFolder("reader").resolve(this + ".log"))) {
+        try (ReaderProcess process = start()) {
             return process.rows(script);
         }
     }
@@ -123,12 +121,14 @@ public enum Reader {
     List<String> rows(String query) throws IOException {
         List<String> command = command();
         if (!RUNNING.containsKey(command)) {
-            RUNNING.put(
-                    command,
-                    new ReaderProcess(
-                            command, FOLDER, Sandbox.newFolder("reader").resolve(this + ".log")));
+            RUNNING.put(command, start());
         }
         return RUNNING.get(command).rows(query);
+    }
+
+    private ReaderProcess start() throws IOException {
+        Files.createDirectories(FOLDER);
+        return new ReaderProcess(command(), FOLDER, Sandbox.newFolder("reader").resolve(this + ".log"));
     }
 
     private List<String> command() {

@@ -22,7 +22,7 @@ public final class RebuildScript {
 
     /** The names of the columns, then the rows in the order of the first column, all as text. */
     static List<List<String>> run(Reader reader, String statements) throws IOException {
-        Files.createDirectories(Reader.FOLDER);
+
         String copy = DuckDb.literal(Reader.FOLDER.resolve(UUID.randomUUID() + ".parquet"));
         reader.rows(statements + ";\nCOPY (SELECT COLUMNS(*)::VARCHAR FROM current_rows ORDER BY #1) TO " + copy
                 + "; SELECT 1");

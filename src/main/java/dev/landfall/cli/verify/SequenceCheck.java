@@ -19,8 +19,11 @@ final class SequenceCheck {
      * checked, since loaders delete what they have loaded.
      */
     static List<FileFault> chainBreaks(List<CheckedFile> files) {
-        List<CheckedFile> byName = new ArrayList<>(files);
-        byName.sort(Comparator.comparing(CheckedFile::nameInSeries));
+        List<CheckedFile> byName = files.stream()
+                .map(file -> Map.entry(file.nameInSeries(), file))
+                .sorted(Map.Entry.comparingByKey())
+                .map(Map.Entry::getValue)
+                .toList();
         Map<List<Object>, CheckedFile> lastOfSeries = new HashMap<>();
         List<FileFault> faults = new ArrayList<>();
         for (CheckedFile file : byName) {

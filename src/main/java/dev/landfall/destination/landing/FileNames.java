@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileNames {
     /** The ledger's part. It has a counter for each layout and series. */
-    static final String NAMES = "names";
+    private static final String NAMES = "names";
 
     /** A counter's keys: the number, path and write times of the last file, and the start of the newest load. */
     private static final String LAST = "last";
