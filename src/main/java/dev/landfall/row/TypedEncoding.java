@@ -52,10 +52,15 @@ public record TypedEncoding(TableSchema schema, boolean allNullable, boolean inf
             int start = row.position();
             visitor.visit(index, schema.columns().get(index).name(), row);
             row.seek(start);
-            ColumnType type = readType(index, row);
-            if (type != null) {
-                EncodedValues.skipPresent(type, row);
-            }
+            skip(index, row);
+        }
+    }
+
+    /** Passes over a column's value, and what precedes it. */
+    public void skip(int index, BinaryReader value) {
+        ColumnType type = readType(index, value);
+        if (type != null) {
+            EncodedValues.skipPresent(type, value);
         }
     }
 

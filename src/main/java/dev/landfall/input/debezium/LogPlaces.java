@@ -8,8 +8,11 @@ import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Reads a {@link LogPlace} from Debezium's fields. */
 final class LogPlaces {
-    /** An LSN or an SCN, or else a binary log's name, a colon and an offset. */
-    private static final Pattern POSITION = Pattern.compile("(\\d{1,18})|.*\\.(\\d{1,6}):(\\d{1,12})");
+    /** A binary log's name, a colon and an offset. */
+    private static final Pattern BINARY_LOG = Pattern.compile(".*\\.(\\d{1,6}):(\\d{1,12})");
+
+    /** Any number of so many digits fits a long. */
+    private static final int MAX_DIGITS = 18;
 
     private static final int OFFSET_BITS = 40;
 
@@ -24,13 +27,21 @@ final class LogPlaces {
     }
 
     private static long number(String position) {
-        Matcher parts = POSITION.matcher(position);
-        if (!parts.matches()) {
-            return 0;
+        if (isNumber(position)) {
+            return Long.parseLong(position);
         }
-        return parts.group(1) != null
-                ? Long.parseLong(position)
-                : Long.parseLong(parts.group(2)) << OFFSET_BITS | Long.parseLong(parts.group(3));
+        Matcher parts = BINARY_LOG.matcher(position);
+        return parts.matches() ? Long.parseLong(parts.group(1)) << OFFSET_BITS | Long.parseLong(parts.group(2)) : 0;
+    }
+
+    /** As an LSN or an SCN is. A pattern for this took 2% of a worker's profile in changes-current. */
+    private static boolean isNumber(String position) {
+        for (int i = 0; i < position.length(); i++) {
+            if (position.charAt(i) < '0' || position.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return !position.isEmpty() && position.length() <= MAX_DIGITS;
     }
 
     private static long sentMicros(Document value, String prefix, SinkRecord record) {

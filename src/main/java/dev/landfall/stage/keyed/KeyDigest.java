@@ -3,6 +3,7 @@ package dev.landfall.stage.keyed;
 import dev.landfall.base.Digests;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
+import dev.landfall.table.ColumnKind;
 import dev.landfall.table.ColumnType;
 import dev.landfall.table.Field;
 import java.math.BigInteger;
@@ -11,11 +12,13 @@ import java.security.MessageDigest;
 import java.util.List;
 
 /**
- * The first 96 bits of the SHA-256 of a key, which stand for that key. Among ten billion keys, the chance that any two share
- * them is below one in a billion. An instance holds the last digest that it made. For one thread.
+ * 96 evenly spread bits that stand for a key. They are the start of its SHA-256: among ten billion keys, the chance that any two
+ * share them is below one in a billion. A key that is one integer is only scrambled, which is cheaper and keeps any two apart.
+ * An instance holds the last digest that it made. For one thread.
  */
 public final class KeyDigest {
     private final List<Field> columns;
+    private final boolean oneInteger;
     private final MessageDigest sha256 = Digests.sha256();
     private final BinaryWriter canonical = new BinaryWriter(64);
     private long high;
@@ -23,6 +26,7 @@ public final class KeyDigest {
 
     public KeyDigest(TableKey key) {
         columns = key.columns();
+        oneInteger = columns.size() == 1 && columns.get(0).type().kind() == ColumnKind.INT64;
     }
 
     /** Reads the values of the key's columns. Equal values give one digest, however their bytes are padded. */
@@ -30,6 +34,11 @@ public final class KeyDigest {
         canonical.truncate(0);
         for (Field column : columns) {
             boolean present = key.readLong() != 0;
+            if (present && oneInteger) {
+                high = scramble(key.readLong());
+                low = (int) high;
+                return;
+            }
             canonical.writeBoolean(present);
             if (present) {
                 copy(column.type(), key);
@@ -39,6 +48,13 @@ public final class KeyDigest {
         ByteBuffer digest = ByteBuffer.wrap(sha256.digest());
         high = digest.getLong();
         low = digest.getInt();
+    }
+
+    /** SplitMix64's finalizer. Each step can be undone, so no two numbers give the same result. */
+    private static long scramble(long number) {
+        long bits = (number ^ (number >>> 30)) * 0xBF58476D1CE4E5B9L;
+        bits = (bits ^ (bits >>> 27)) * 0x94D049BB133111EBL;
+        return bits ^ (bits >>> 31);
     }
 
     private void copy(ColumnType type, BinaryReader key) {

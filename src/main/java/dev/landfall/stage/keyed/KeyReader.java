@@ -3,6 +3,7 @@ package dev.landfall.stage.keyed;
 import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.row.RowEncoding;
+import dev.landfall.row.TypedEncoding;
 import dev.landfall.spool.SpooledRow;
 import dev.landfall.table.Field;
 import dev.landfall.table.KafkaColumn;
@@ -38,13 +39,11 @@ final class KeyReader {
         BinaryReader in = row.columns();
         int start = in.position();
         Arrays.fill(valueAt, ABSENT);
-        encoding.forEachValue(in, (index, name, value) -> {
-            int column = names.indexOf(name);
-            if (column >= 0) {
-                valueAt[column] = value.position();
-                indexInRow[column] = index;
-            }
-        });
+        if (encoding instanceof TypedEncoding typed) {
+            locateTyped(typed, in);
+        } else {
+            encoding.forEachValue(in, (index, name, value) -> note(names.indexOf(name), index, value));
+        }
         out.truncate(0);
         boolean whole = true;
         for (int column = 0; column < valueAt.length && whole; column++) {
@@ -52,6 +51,24 @@ final class KeyReader {
         }
         in.seek(start);
         return whole ? key.reset(out.array(), 0, out.size()) : null;
+    }
+
+    /** Reads no further than the last column of the key, which is most often the row's first. */
+    private void locateTyped(TypedEncoding encoding, BinaryReader in) {
+        List<Field> ofRow = encoding.schema().columns();
+        for (int index = 0, found = 0; index < ofRow.size() && found < names.size(); index++) {
+            int column = names.indexOf(ofRow.get(index).name());
+            found += column < 0 ? 0 : 1;
+            note(column, index, in);
+            encoding.skip(index, in);
+        }
+    }
+
+    private void note(int column, int index, BinaryReader value) {
+        if (column >= 0) {
+            valueAt[column] = value.position();
+            indexInRow[column] = index;
+        }
     }
 
     private boolean copy(int column, SpooledRow row) {

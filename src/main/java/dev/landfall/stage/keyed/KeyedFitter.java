@@ -11,9 +11,7 @@ import dev.landfall.table.Field;
 import dev.landfall.table.TableSchema;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * Fits the rows of one of a current table's files.
@@ -22,8 +20,6 @@ import java.util.Set;
  * unless it is of the key; then those from Kafka; then its {@link RowStamp}. Its mask has the columns that it still lacks.
  */
 public final class KeyedFitter {
-    private static final UnchangedValues NOTHING_LEFT_OUT = new UnchangedValues(Map.of(), Set.of(), 0);
-
     private final LastEvents events;
     private final KeyedContent content;
     private final List<Field> columns;
@@ -52,9 +48,7 @@ public final class KeyedFitter {
             return new FittedRow(row, Objects.requireNonNull(keys.read(row)), lacking, false);
         }
         UnchangedValues unchanged =
-                Objects.requireNonNull(row.change()).unavailable().isEmpty()
-                        ? NOTHING_LEFT_OUT
-                        : events.unchangedValues(row);
+                Objects.requireNonNull(row.change()).unavailable().isEmpty() ? null : events.unchangedValues(row);
         FittedRow fitted = fitter.fit(row);
         BinaryReader in = fitted.columns();
         boolean allFlagged = !fitted.ownSchema() || row.shape().role() == RowShape.Role.CHANGE;
@@ -66,7 +60,7 @@ public final class KeyedFitter {
             if (present) {
                 EncodedValues.skipPresent(field.type(), in);
             }
-            byte[] found = unchanged.found().get(field.name());
+            byte[] found = unchanged == null ? null : unchanged.found().get(field.name());
             if (found != null) {
                 out.writeRaw(found);
                 continue;
@@ -75,7 +69,9 @@ public final class KeyedFitter {
                 out.writeLong(present ? 1 : 0);
             }
             out.writeRaw(in.array(), from, in.position() - from);
-            lacking.set(column, unchanged.inOldRow().contains(field.name()));
+            if (unchanged != null && unchanged.inOldRow().contains(field.name())) {
+                lacking.set(column);
+            }
         }
         out.writeRaw(in.array(), in.position(), in.remaining());
         events.stampOf(row).write(out);

@@ -4,11 +4,12 @@ import dev.landfall.work.DiskCache;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.function.ObjIntConsumer;
 
 /**
  * A data file's keys as the cache holds them. The rows are divided into <i>segments</i>, each sorted by digest. A segment has
- * the first prefix of each <i>block</i> of keys, then every prefix, then the rest of each digest with its row's position. So a
- * search reads only the blocks that its keys fall in, and a quarter of their bytes. For one thread.
+ * the first prefix of each <i>block</i> of keys, then every prefix, then every <i>tail</i>: the rest of a digest with its row's
+ * position. So a search reads only the blocks that its keys fall in, and their tails only if a prefix matches. For one thread.
  */
 final class KeyIndex {
     /** A segment is sorted in memory. */
@@ -26,6 +27,11 @@ final class KeyIndex {
 
     private int windowStart;
     private int windowEnd;
+
+    /** The tails of the block that begins at {@link #tailsStart}. A block costs hardly more to read than one tail. */
+    private final ByteBuffer tails = ByteBuffer.allocate(BLOCK_KEYS * TAIL_BYTES);
+
+    private int tailsStart;
 
     private record Segment(DiskCache.OpenEntry index, long start, int rows, int windowKeys) {
         long prefixes() {
@@ -51,12 +57,23 @@ final class KeyIndex {
         for (int index = 0; index < keys.count(); index += BLOCK_KEYS) {
             out.writeInt(keys.prefix(index));
         }
-        for (int index = 0; index < keys.count(); index++) {
-            out.writeInt(keys.prefix(index));
-        }
-        for (int index = 0; index < keys.count(); index++) {
-            out.writeLong(keys.rest(index));
-            out.writeInt(firstPosition + keys.ordinal(index));
+        writeEach(keys, (block, index) -> block.putInt(keys.prefix(index)), out);
+        writeEach(
+                keys,
+                (block, index) -> block.putLong(keys.rest(index)).putInt(firstPosition + keys.ordinal(index)),
+                out);
+    }
+
+    /** A stream takes a lock for each write, so it is given whole blocks. */
+    private static void writeEach(SortedKeys keys, ObjIntConsumer<ByteBuffer> putKey, DataOutputStream out)
+            throws IOException {
+        ByteBuffer block = ByteBuffer.allocate(BLOCK_KEYS * TAIL_BYTES);
+        for (int start = 0; start < keys.count(); start += BLOCK_KEYS) {
+            block.clear();
+            for (int index = start; index < Math.min(keys.count(), start + BLOCK_KEYS); index++) {
+                putKey.accept(block, index);
+            }
+            out.write(block.array(), 0, block.position());
         }
     }
 
@@ -75,6 +92,7 @@ final class KeyIndex {
         int blocks = blocksOf(segment.rows());
         read(segment, segment.start(), blockStarts, blocks);
         windowEnd = 0;
+        tailsStart = -1;
         int block = 0;
         for (int key = 0; key < wanted.count(); key++) {
             int prefix = wanted.prefix(key);
@@ -85,10 +103,7 @@ final class KeyIndex {
             for (int at = firstNotBelow(prefix, segment, block, ceiling);
                     at < segment.rows() && prefixAt(segment, at) == prefix;
                     at++) {
-                ByteBuffer tail = segment.index()
-                        .read(
-                                segment.tails() + (long) TAIL_BYTES * at,
-                                buffer.clear().limit(TAIL_BYTES));
+                ByteBuffer tail = tailAt(segment, at);
                 if (tail.getLong() == wanted.rest(key)) {
                     hits.add(tail.getInt(), wanted.ordinal(key));
                 }
@@ -120,6 +135,19 @@ final class KeyIndex {
             read(segment, segment.prefixes() + (long) Integer.BYTES * windowStart, window, windowEnd - windowStart);
         }
         return window[at - windowStart];
+    }
+
+    private ByteBuffer tailAt(Segment segment, int at) throws IOException {
+        int start = at / BLOCK_KEYS * BLOCK_KEYS;
+        if (start != tailsStart) {
+            int bytes = TAIL_BYTES * Math.min(BLOCK_KEYS, segment.rows() - start);
+            segment.index()
+                    .read(
+                            segment.tails() + (long) TAIL_BYTES * start,
+                            tails.clear().limit(bytes));
+            tailsStart = start;
+        }
+        return tails.position(TAIL_BYTES * (at - start));
     }
 
     private void read(Segment segment, long position, int[] into, int count) throws IOException {

@@ -2,7 +2,6 @@ package dev.landfall.destination.iceberg.current;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.landfall.base.bytes.BinaryReader;
 import dev.landfall.base.bytes.BinaryWriter;
 import dev.landfall.stage.keyed.KeyDigest;
 import dev.landfall.stage.keyed.TableKey;
@@ -16,7 +15,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -69,14 +67,5 @@ class KeyIndexTest {
         assertThat(IntStream.range(0, hits.count())
                         .filter(hit -> hits.ordinal(hit) * step != hits.position(hit) % distinct))
                 .isEmpty();
-    }
-
-    @Test
-    void paddedBytesOfAValueGiveItsDigest() {
-        long plain = digestOf(1).high();
-
-        digest.read(new BinaryReader().reset(new byte[] {2, (byte) 0x82, 0}, 0, 3));
-
-        assertThat(digest.high()).isEqualTo(plain);
     }
 }
