@@ -135,8 +135,7 @@ final class ServeBench {
                     .sum();
             rates[pass] = answers / secondsSince(start);
         }
-        Arrays.sort(rates, 1, PASSES);
-        return rates[(1 + PASSES) / 2];
+        return Spread.of(Arrays.stream(rates).skip(1)).median();
     }
 
     private static long askUntil(long endNanos, List<HttpRequest> requests) {
