@@ -875,8 +875,8 @@
                   </environmentVariables>
                   <commandlineArgs>
                     -Xmx2g -Dmaven.home="${maven.home}" -Dmaven.repo.local="${settings.localRepository}"
-                    -Dbench.cases=${bench.cases} -Dbench.records=${bench.records} -Dbench.passes=${bench.passes}
-                    -Dbench.profile=${bench.profile} "-Dbench.baseline=${bench.baseline}" -Dbench.warmups=${bench.warmups}
+                    "-Dbench.cases=${bench.cases}" "-Dbench.records=${bench.records}" "-Dbench.passes=${bench.passes}"
+                    "-Dbench.profile=${bench.profile}" "-Dbench.baseline=${bench.baseline}" "-Dbench.warmups=${bench.warmups}"
                     -classpath "target/jmh-classes${path.separator}%classpath" dev.landfall.bench.Bench
                   </commandlineArgs>
                 </configuration>
